@@ -1,0 +1,56 @@
+"""A study's folder, and how commands reach its database."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+
+from atwork.errors import AtworkError
+
+if TYPE_CHECKING:
+    import duckdb
+
+DATABASE = "study.duckdb"
+
+
+def require_study(folder: Path) -> None:
+    if not (folder / "dbt_project.yml").is_file():
+        raise AtworkError(f"{folder} is not a study. Make one with `atwork new`.")
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    """Keep other atwork commands from changing the study meanwhile."""
+    require_study(folder)
+    lock = FileLock(folder / ".atwork.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise AtworkError(f"Another atwork command is at work in {folder}; wait for it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def connect(folder: Path, read_only: bool = True) -> Iterator["duckdb.DuckDBPyConnection"]:
+    import duckdb
+
+    path = folder / DATABASE
+    if not path.exists():
+        raise AtworkError(f"{folder} has no results yet. Run `atwork build` first.")
+    try:
+        connection = duckdb.connect(
+            path, read_only=read_only, config={"autoinstall_known_extensions": False}
+        )
+    except duckdb.Error as error:
+        if "lock" in str(error) or "another process" in str(error):
+            raise AtworkError(f"{path} is open in another program: close it there.") from None
+        raise AtworkError(
+            f"{path} cannot be opened ({error}). It holds no input: delete it and build again."
+        ) from None
+    with closing(connection):
+        yield connection
