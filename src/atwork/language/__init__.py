@@ -1,0 +1,1 @@
+"""The two language models: finding them, running them fast, and caching what they say."""

@@ -1,0 +1,109 @@
+"""Run a BERT-style encoder on sequences laid end to end, with no padding between them.
+
+Dense layers see one tall matrix and attention sees each sequence alone. A sequence's
+result therefore does not depend on its batch, which is what makes caching sound.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+# BERT counts positions from 0, and RoBERTa from just past its padding id.
+COUNTS_FROM_PADDING = {"bert": False, "roberta": True, "xlm-roberta": True}
+# Matrices with few rows take other kernels, which round differently.
+ROW_MULTIPLE = 32
+
+
+class Tokens(NamedTuple):
+    ids: list[int]
+    types: list[int]
+
+
+def supports(model: Any) -> bool:
+    config = model.config
+    return (
+        config.model_type in COUNTS_FROM_PADDING
+        and config.hidden_act == "gelu"
+        and getattr(config, "position_embedding_type", "absolute") == "absolute"
+    )
+
+
+def _dense(linear: torch.nn.Linear, gelu: bool = False) -> Callable[[Tensor], Tensor]:
+    if linear.weight.dtype != torch.bfloat16:
+        return (lambda rows: functional.gelu(linear(rows))) if gelu else linear
+    # oneDNN otherwise reorders the weights on every call. torch.compile uses these operators.
+    weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight, 1024)
+    bias, activation = linear.bias, "gelu" if gelu else "none"
+    linear.weight = torch.nn.Parameter(torch.empty(0))
+    return lambda rows: torch.ops.mkldnn._linear_pointwise(
+        rows, weight, bias, activation, [], "none"
+    )
+
+
+def _filled(rows: Tensor) -> Tensor:
+    return functional.pad(rows, (0, 0, 0, -len(rows) % ROW_MULTIPLE))
+
+
+class _Layer:
+    def __init__(self, layer: Any, heads: int) -> None:
+        attention = layer.attention.self
+        self.heads = heads
+        self.query, self.key, self.value = map(
+            _dense, (attention.query, attention.key, attention.value)
+        )
+        self.mix = _dense(layer.attention.output.dense)
+        self.widen = _dense(layer.intermediate.dense, gelu=True)
+        self.narrow = _dense(layer.output.dense)
+        self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+
+    def __call__(self, hidden: Tensor, lengths: Sequence[int], first_only: bool) -> Tensor:
+        keys, values = self.key(hidden), self.value(hidden)
+        if first_only:
+            hidden = _filled(hidden[torch.tensor([0, *lengths[:-1]]).cumsum(0)])
+        queries = self.query(hidden)
+        attended = torch.zeros_like(queries)
+        asked = seen = 0
+        for length, run in groupby(lengths):
+            count = len(list(run))
+            asking = slice(asked, asked := asked + count * (1 if first_only else length))
+            seeing = slice(seen, seen := seen + count * length)
+            self._by_head(attended[asking], count)[:] = functional.scaled_dot_product_attention(
+                self._by_head(queries[asking], count),
+                self._by_head(keys[seeing], count),
+                self._by_head(values[seeing], count),
+            )
+        hidden = self.norms[0](self.mix(attended).add_(hidden))
+        return self.norms[1](self.narrow(self.widen(hidden)).add_(hidden))
+
+    def _by_head(self, rows: Tensor, count: int) -> Tensor:
+        return rows.view(count, len(rows) // count, self.heads, -1).transpose(1, 2)
+
+
+class PackedEncoder:
+    """Takes over the layers of a Hugging Face encoder, on the CPU."""
+
+    def __init__(self, encoder: Any, dtype: torch.dtype) -> None:
+        config = encoder.config
+        self.dtype = dtype
+        self.embeddings = encoder.embeddings
+        self.first = config.pad_token_id + 1 if COUNTS_FROM_PADDING[config.model_type] else 0
+        self.layers = [
+            _Layer(layer.to(dtype), config.num_attention_heads) for layer in encoder.encoder.layer
+        ]
+
+    def __call__(self, batch: Sequence[Tokens], first_only: bool) -> Tensor:
+        """The last hidden state: a row per token, or per sequence with `first_only`."""
+        lengths = [len(tokens.ids) for tokens in batch]
+        hidden = self.embeddings(
+            input_ids=torch.tensor([[token for tokens in batch for token in tokens.ids]]),
+            token_type_ids=torch.tensor([[kind for tokens in batch for kind in tokens.types]]),
+            position_ids=torch.cat([torch.arange(n) for n in lengths])[None] + self.first,
+        )
+        hidden = _filled(hidden[0].to(self.dtype))
+        for layer in self.layers:
+            hidden = layer(hidden, lengths, first_only and layer is self.layers[-1])
+        return hidden[: len(batch) if first_only else sum(lengths)].float()
