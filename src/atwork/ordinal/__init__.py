@@ -1,0 +1,23 @@
+"""Mixed-effects ordered logit by adaptive quadrature. It needs neither torch nor dbt."""
+
+from atwork.ordinal.diagnostics import Comparison, compare, leave_one_out, proportional_odds
+from atwork.ordinal.formula import FormulaError
+from atwork.ordinal.prediction import average_predictions, marginal_effects
+from atwork.ordinal.result import ChiSquaredTest, OrdinalResult, fit
+from atwork.ordinal.simulation import Power, bootstrap, power
+
+__all__ = [
+    "ChiSquaredTest",
+    "Comparison",
+    "FormulaError",
+    "OrdinalResult",
+    "Power",
+    "average_predictions",
+    "bootstrap",
+    "compare",
+    "fit",
+    "leave_one_out",
+    "marginal_effects",
+    "power",
+    "proportional_odds",
+]

@@ -1,0 +1,121 @@
+"""Split `y ~ a * b + (1 + a | group)` into parts that formulaic can read."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from formulaic import Formula, SimpleFormula
+from formulaic.errors import FormulaicError
+from formulaic.parser.types import Factor
+
+from atwork.errors import AtworkError
+
+EXAMPLE = "y ~ a + b + (1 + a | participant)"
+QUOTED = re.compile(r"`[^`]*`|'[^']*'|\"[^\"]*\"")
+
+
+class FormulaError(AtworkError, ValueError):
+    """A formula that cannot be read, or that does not suit the data's columns."""
+
+
+@dataclass(frozen=True)
+class ModelFormula:
+    text: str
+    outcome: Factor
+    fixed: SimpleFormula
+    random: SimpleFormula
+    group: str | None
+
+    @property
+    def predictors(self) -> list[str]:
+        """The columns that the fixed and random terms read, in order of first use."""
+        factors = [f for part in (self.fixed, self.random) for term in part for f in term.factors]
+        return list(dict.fromkeys(name for factor in factors for name in columns_of(factor)))
+
+    @property
+    def columns(self) -> list[str]:
+        group = [self.group] if self.group else []
+        return list(dict.fromkeys([*columns_of(self.outcome), *self.predictors, *group]))
+
+    def nested_in(self, other: "ModelFormula") -> bool:
+        """Whether the other model has all of this one's terms, and more."""
+        return (
+            self.outcome == other.outcome
+            and self.group in (None, other.group)
+            and self._terms() < other._terms()
+        )
+
+    def _terms(self) -> set[tuple[str, frozenset[str]]]:
+        return {
+            (kind, frozenset(factor.expr for factor in term.factors))
+            for kind, part in (("fixed", self.fixed), ("random", self.random))
+            for term in part
+        }
+
+
+def parse(text: str) -> ModelFormula:
+    sides = _split(text, "~")
+    if len(sides) != 2 or not all(sides):
+        raise FormulaError(f"The formula needs an outcome, one ~ and terms, as in {EXAMPLE}.")
+    outcome = [factor for term in _read(f"0 + {sides[0]}") for factor in term.factors]
+    if len(outcome) != 1:
+        raise FormulaError(f"The formula needs one outcome before the ~, not {sides[0]}.")
+    terms = _split(sides[1], "+")
+    grouped = [term for term in terms if _is_random(term)]
+    if len(grouped) > 1:
+        raise FormulaError(f"The formula may have one random part only, as in {EXAMPLE}.")
+    random, group = _random_part(grouped[0]) if grouped else (_read("0"), None)
+    # The cutpoints stand in for a constant, so contrasts are always coded as if there were one.
+    fixed = _read(" + ".join([*(term for term in terms if term not in grouped), "1"]))
+    return ModelFormula(text, outcome[0], fixed, random, group)
+
+
+def columns_of(factor: Factor) -> list[str]:
+    """The columns that a factor reads. formulaic's own list misses the x of center(x)."""
+    if factor.eval_method != Factor.EvalMethod.PYTHON:
+        return [factor.expr] if factor.eval_method == Factor.EvalMethod.LOOKUP else []
+    code = re.sub(r"`([^`]*)`", lambda match: f"Q({match[1]!r})", factor.expr)
+    nodes = list(ast.walk(ast.parse(code.strip())))
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    functions = {call.func for call in calls}
+    names = [node.id for node in nodes if isinstance(node, ast.Name) and node not in functions]
+    quoted = [ast.literal_eval(call.args[0]) for call in calls if ast.unparse(call.func) == "Q"]
+    helpers = ("np", "contr", "Treatment", "Poly", "Sum", "Helmert", "Diff")
+    return [name for name in names if name not in helpers] + quoted
+
+
+def _is_random(term: str) -> bool:
+    return term.startswith("(") and term.endswith(")") and len(_split(term[1:-1], "|")) > 1
+
+
+def _random_part(term: str) -> tuple[SimpleFormula, str]:
+    effects, *groups = _split(term[1:-1], "|")
+    if len(groups) != 1 or not re.fullmatch(r"[\w.]+|`[^`]+`", groups[0]):
+        raise FormulaError(f"{term} must have one | and then one grouping column, as in {EXAMPLE}.")
+    random = _read(effects)
+    if len(random) == 0:
+        raise FormulaError(f"{term} has no random effect.")
+    return random, groups[0].strip("`")
+
+
+def _read(text: str) -> SimpleFormula:
+    try:
+        formula = Formula(text)
+    except (FormulaicError, SyntaxError, ValueError) as error:
+        raise FormulaError(f"The formula cannot be read: {str(error).splitlines()[0]}") from None
+    if not isinstance(formula, SimpleFormula):
+        raise FormulaError(f"A random part needs its own brackets, as in {EXAMPLE}.")
+    return formula
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split where the separator is outside all brackets and quotes."""
+    parts, depth, start = [], 0, 0
+    for at, character in enumerate(QUOTED.sub(lambda match: "_" * len(match[0]), text)):
+        depth += (character in "([{") - (character in ")]}")
+        if character == separator and depth == 0:
+            parts.append(text[start:at].strip())
+            start = at + 1
+    if depth:
+        raise FormulaError("The formula's brackets do not match.")
+    return [*parts, text[start:].strip()]
