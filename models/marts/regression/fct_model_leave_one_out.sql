@@ -1,0 +1,16 @@
+with records as (
+    select
+        model,
+        unnest(leave_one_out, recursive := true)
+    from {{ ref('int_model_results') }}
+)
+
+select
+    model,
+    group_id,
+    term,
+    estimate,
+    std_error,
+    method,
+    reason
+from records

@@ -1,0 +1,17 @@
+with records as (
+    select
+        model,
+        unnest(marginal_effects, recursive := true)
+    from {{ ref('int_model_results') }}
+)
+
+select
+    model,
+    variable,
+    contrast,
+    category,
+    effect,
+    std_error,
+    ci_low,
+    ci_high
+from records

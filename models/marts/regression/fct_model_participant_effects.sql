@@ -1,0 +1,16 @@
+with records as (
+    select
+        model,
+        unnest(participant_effects, recursive := true)
+    from {{ ref('int_model_results') }}
+)
+
+select
+    model,
+    group_id,
+    term,
+    n_obs,
+    deviation,
+    posterior_sd,
+    estimate
+from records

@@ -1,0 +1,28 @@
+models:
+  - name: int_model_results
+    description: >-
+      One row per model in the regressions seed, with its results as lists of records. The
+      fct_model_* tables unnest them.
+    columns:
+      - name: model
+        description: The model's name in the regressions seed.
+      - name: fits
+        description: The model's row of fct_model_fits.
+      - name: terms
+        description: The model's rows of fct_model_terms.
+      - name: dropped_rows
+        description: The model's rows of fct_model_dropped_rows.
+      - name: predictions
+        description: The model's rows of fct_model_predictions.
+      - name: marginal_effects
+        description: The model's rows of fct_model_marginal_effects.
+      - name: participant_effects
+        description: The model's rows of fct_model_participant_effects.
+      - name: proportional_odds
+        description: The model's rows of fct_model_proportional_odds.
+      - name: leave_one_out
+        description: The model's rows of fct_model_leave_one_out.
+      - name: length_adjusted
+        description: The adjusted columns of fct_model_robustness.
+      - name: comparisons
+        description: The model's rows of fct_model_comparisons.
