@@ -1,0 +1,1 @@
+"""Turn researchers' raw files into seeds. Nothing is imported here, so `store` loads fast."""
