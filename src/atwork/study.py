@@ -1,5 +1,6 @@
 """A study's folder, and how commands reach its database."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -18,6 +19,20 @@ DATABASE = "study.duckdb"
 def require_study(folder: Path) -> None:
     if not (folder / "dbt_project.yml").is_file():
         raise AtworkError(f"{folder} is not a study. Make one with `atwork new`.")
+
+
+def seed_files(folder: Path) -> list[Path]:
+    """The files that dbt takes for seeds."""
+    return sorted((folder / "seeds").rglob("[!.#~]*.csv"))
+
+
+def input_fingerprint(folder: Path) -> str:
+    """Changes whenever a seed or the settings file does."""
+    fingerprint = hashlib.sha256()
+    for path in (folder / "dbt_project.yml", *seed_files(folder)):
+        with path.open("rb") as file:
+            fingerprint.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+    return fingerprint.hexdigest()
 
 
 @contextmanager

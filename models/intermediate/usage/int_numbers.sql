@@ -1,0 +1,1 @@
+{{ numbers_in(ref('int_texts'), 'text_id') }}

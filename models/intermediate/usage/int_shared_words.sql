@@ -1,0 +1,16 @@
+-- Section 4.1.2. Punctuation is not part of a word, and what starts with a digit is a number.
+with vocabulary as (
+    select distinct participant_id, subtask_id, side, word
+    from (
+        select
+            *,
+            unnest(regexp_extract_all({{ folded('text') }}, '[\pL\pN][\pL\pM\pN]*(''\pL+)*')) as word
+        from {{ ref('int_texts') }}
+    )
+)
+
+select participant_id, passages.subtask_id, word
+from vocabulary as passages
+semi join (select * from vocabulary where side = 'report') using (participant_id, word)
+anti join {{ ref('stg_stop_words') }} using (word)
+where passages.side = 'passage' and not regexp_matches(word, '^\pN')

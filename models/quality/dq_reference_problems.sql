@@ -1,0 +1,104 @@
+-- Ids that point at nothing, each with the known id that it most resembles.
+{% set pointers = [
+    ('utterances', 'participant_id', 'participant'),
+    ('codes', 'participant_id', 'participant'),
+    ('coverage', 'participant_id', 'participant'),
+    ('reports', 'participant_id', 'participant'),
+    ('grades', 'participant_id', 'participant'),
+    ('utterances', 'speaker', 'speaker'),
+    ('codes', 'speaker', 'speaker'),
+    ('codes', 'code', 'code'),
+    ('grades', 'subtask_id', 'subtask'),
+    ('dependencies', 'before_id', 'subtask'),
+    ('dependencies', 'after_id', 'subtask'),
+] %}
+
+with known as (
+    select 'participant' as kind, participant_id as id, null as name
+    from {{ ref('stg_participants') }}
+    union all
+    select 'cohort', cohort, null from {{ ref('stg_participants') }}
+    union all
+    select unnest(['subtask', 'parent', 'code']), subtask_id, name from {{ ref('stg_subtasks') }}
+    union all
+    select 'code', code, name from {{ ref('stg_codebook') }}
+    union all
+    select 'speaker', unnest(['user', 'assistant']), null
+    union all
+    select distinct 'coder_rule', coder, null from {{ ref('stg_codes') }}
+    union all
+    select 'coder_rule', unnest(['any', 'majority']), null
+),
+
+homes (kind, remedy) as (
+    values
+    ('participant', 'Correct it, or add the person to participants.csv.'),
+    ('cohort', 'reference_cohorts takes cohorts of participants.csv.'),
+    ('subtask', 'Correct it, or add it to subtasks.csv.'),
+    ('parent', 'Correct it, or leave it blank for a top-level subtask.'),
+    ('code', 'Correct it, or add it to subtasks.csv or codebook.csv.'),
+    ('speaker', 'Write user or assistant.'),
+    ('coder_rule', 'Write any, majority, or a coder of codes.csv.')
+),
+
+used as (
+    {% for seed, column, kind in pointers %}
+        select
+            'seeds/{{ seed }}.csv' as file,
+            source_row,
+            {{ 'null' if seed == 'dependencies' else 'participant_id' }} as participant_id,
+            '{{ kind }}' as kind,
+            {{ column }} as id
+        from {{ ref('stg_grade_sheets' if seed == 'grades' else 'stg_' ~ seed) }}
+        union all
+    {% endfor %}
+    select 'seeds/subtasks.csv', source_row, null, 'parent', parent_id
+    from {{ ref('stg_subtasks') }}
+    where parent_id is not null
+    union all
+    select 'dbt_project.yml', null, null, 'coder_rule', coder_rule from {{ ref('stg_settings') }}
+    union all
+    select 'dbt_project.yml', null, null, 'cohort', unnest(reference_cohorts)
+    from {{ ref('stg_settings') }}
+),
+
+unknown_ids as (
+    select used.* from used anti join known using (kind, id)
+),
+
+guesses as (
+    select
+        missed.kind,
+        missed.id,
+        known.id as guess,
+        case
+            when lower(missed.id) in (lower(known.id), lower(known.name)) then 2
+            when try_cast(replace(missed.id, ',', '.') as double) = try_cast(known.id as double)
+                then 1.5
+            else
+                1 - damerau_levenshtein(lower(left(missed.id, 60)), lower(left(known.id, 60)))
+                / greatest(length(missed.id), length(known.id))
+        end as likeness
+    from (select distinct kind, id from unknown_ids) as missed
+    inner join known using (kind)
+    where likeness >= 0.6
+    qualify row_number() over (partition by kind, missed.id order by likeness desc, guess) = 1
+)
+
+select
+    'error' as severity,
+    unknown_ids.file,
+    unknown_ids.source_row as "row",
+    unknown_ids.participant_id,
+    'Unknown ' || kind || ' ' || {{ shown('id') }} || '.' as problem,
+    concat(
+        'Did you mean ''' || guesses.guess || '''? ',
+        case
+            when guesses.likeness = 1.5 or {{ looks_damaged('id') }}
+                then 'A spreadsheet may have changed it: format the column as text. '
+        end,
+        homes.remedy
+    ) as remedy
+from unknown_ids
+inner join homes using (kind)
+left join guesses using (kind, id)

@@ -1,0 +1,10 @@
+select
+    _row as source_row,
+    participant_id,
+    {{ whole_number('turn') }} as turn,
+    lower(speaker) as speaker,
+    code,
+    coalesce(coder, '(unnamed)') as coder,
+    quote,
+    {{ whole_number('quote_start') }} as quote_start
+from {{ seed_rows('codes') }}

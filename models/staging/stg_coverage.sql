@@ -1,0 +1,7 @@
+select
+    _row as source_row,
+    coder,
+    participant_id,
+    {{ whole_number('first_turn') }} as first_turn,
+    {{ whole_number('last_turn') }} as last_turn
+from {{ seed_rows('coverage') }}

@@ -1,0 +1,80 @@
+with readings as (
+    select * from {{ ref('stg_readings') }} where is_counted
+),
+
+utterances as (
+    select
+        *,
+        len({{ words('text') }}) as n_words,
+        (participant_id, turn, speaker) in (
+            select (readings.participant_id, readings.turn, readings.speaker) from readings
+        ) as is_read
+    from {{ ref('stg_utterances') }}
+),
+
+dialogue as (
+    select
+        participant_id,
+        count(distinct turn) as n_turns,
+        sum(n_words) filter (speaker = 'user') as prompt_words,
+        sum(n_words) filter (speaker = 'assistant') as response_words,
+        count(*) filter (not is_read) as n_unread
+    from utterances
+    group by participant_id
+),
+
+coding as (
+    select
+        participant_id,
+        count(distinct (turn, speaker, code)) as n_codes,
+        count(distinct (turn, code)) filter (
+            speaker = 'assistant'
+            and code in (select subtasks.subtask_id from {{ ref('stg_subtasks') }} as subtasks)
+        ) as n_response_codes
+    from {{ ref('stg_codes') }}
+    semi join readings using (participant_id, coder)
+    group by participant_id
+),
+
+writing as (
+    select participant_id, count(*) as n_documents, sum(n_words) as report_words
+    from {{ ref('stg_reports') }}
+    group by participant_id
+),
+
+grading as (
+    select
+        participant_id,
+        count(distinct subtask_id) as n_graded,
+        avg(level) filter (grade = 'completeness') as mean_completeness,
+        avg(level) filter (grade = 'output_quality') as mean_quality
+    from {{ ref('stg_grades') }}
+    group by participant_id
+),
+
+languages as (
+    select * from {{ ref('stg_languages') }}
+)
+
+select
+    participants.source_row,
+    participant_id,
+    participants.cohort,
+    participants.excluded,
+    {% for tally in [
+        'n_turns', 'prompt_words', 'response_words', 'n_unread', 'n_codes', 'n_response_codes',
+        'n_documents', 'report_words', 'n_graded'
+    ] %}
+        cast(coalesce({{ tally }}, 0) as integer) as {{ tally }},
+    {% endfor %}
+    coding.n_codes / dialogue.n_turns as codes_per_turn,
+    grading.mean_completeness,
+    grading.mean_quality,
+    coalesce(languages.is_unspaced, false) as is_unspaced,
+    coalesce(languages.is_foreign, false) as is_foreign
+from {{ ref('stg_participants') }} as participants
+left join dialogue using (participant_id)
+left join coding using (participant_id)
+left join writing using (participant_id)
+left join grading using (participant_id)
+left join languages using (participant_id)

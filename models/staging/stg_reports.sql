@@ -1,0 +1,7 @@
+select
+    _row as source_row,
+    participant_id,
+    document,
+    coalesce(text, '') as text,
+    coalesce(len({{ words('text') }}), 0) as n_words
+from {{ seed_rows('reports') }}

@@ -1,0 +1,10 @@
+from typing import Any
+
+import polars as pl
+
+from atwork.settings import settings_table
+
+
+def model(dbt: Any, session: Any) -> pl.DataFrame:
+    invocation = dbt.ref("stg_invocation").pl().row(0, named=True)
+    return settings_table(invocation["study_dir"], invocation["given_settings"])

@@ -1,0 +1,13 @@
+from typing import Any
+
+import polars as pl
+
+from atwork.semantic import score_study
+
+
+def model(dbt: Any, session: Any) -> pl.DataFrame:
+    settings = dbt.ref("stg_settings").pl().row(0, named=True)
+    texts = dbt.ref("int_texts").pl()
+    chunks = dbt.ref("int_chunks").pl()
+    links = dbt.ref("int_chunk_links").pl()
+    return score_study(texts, chunks, links, settings)

@@ -1,0 +1,45 @@
+"""SQL functions through which the dbt macros reach a study's files."""
+
+from pathlib import Path
+from typing import Any
+
+from dbt.adapters.duckdb.plugins import BasePlugin
+from duckdb import DuckDBPyConnection
+
+from atwork.seeds import LAYOUTS, read_seed
+from atwork.settings import Settings
+from atwork.study import input_fingerprint
+
+
+def seed_columns(name: str, path: str) -> list[str]:
+    """The layout's columns, whether or not the file has them, then the file's others."""
+    known = LAYOUTS[name].columns if name in LAYOUTS else ()
+    return list(dict.fromkeys([*known, *(read_seed(Path(path)).columns if path else ())]))
+
+
+def seed_rows(path: str, columns: list[str]) -> list[dict[str, Any]]:
+    seed = read_seed(Path(path))
+    rows = [(row.number, None, None, [*map(row.cells.get, columns)]) for row in seed.rows]
+    faults = [(*problem, []) for problem in seed.problems]
+    fields = ("source_row", "problem", "remedy", "cells")
+    return [dict(zip(fields, row, strict=True)) for row in (*rows, *faults)]
+
+
+FUNCTIONS: dict[str, tuple[Any, list[str], str]] = {
+    "atwork_seed_names": (lambda: list(LAYOUTS), [], "varchar[]"),
+    "atwork_seed_columns": (seed_columns, ["varchar", "varchar"], "varchar[]"),
+    "atwork_seed_rows": (
+        seed_rows,
+        ["varchar", "varchar[]"],
+        "struct(source_row integer, problem varchar, remedy varchar, cells varchar[])[]",
+    ),
+    "atwork_setting_names": (lambda: list(Settings.model_fields), [], "varchar[]"),
+    "atwork_input_fingerprint": (lambda path: input_fingerprint(Path(path)), ["varchar"], "varchar"),
+}
+
+
+class Plugin(BasePlugin):
+    def configure_connection(self, conn: DuckDBPyConnection) -> None:
+        for name, (function, takes, gives) in FUNCTIONS.items():
+            parameters = [conn.sqltype(kind) for kind in takes]
+            conn.create_function(name, function, parameters, conn.sqltype(gives), side_effects=True)

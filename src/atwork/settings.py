@@ -1,0 +1,149 @@
+"""The settings: their defaults, their meaning and what counts as a valid value."""
+
+import difflib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import polars as pl
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+Grade = Literal["completeness", "output_quality", "room_for_improvement", "satisfactory"]
+DEFAULT_SCALES: dict[Grade, tuple[int, int]] = {
+    "completeness": (0, 5),
+    "output_quality": (0, 5),
+    "room_for_improvement": (0, 5),
+    "satisfactory": (0, 1),
+}
+Names = Annotated[
+    list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    grade_scales: dict[Grade, tuple[int, int]] = Field(
+        DEFAULT_SCALES, description="The lowest and highest value of each grade."
+    )
+    reference_cohorts: Names = Field(
+        [], description="Cohorts that fix the usage scale and the norms for drift; [] is all."
+    )
+    coder_rule: str = Field("any", description="Whose codes count: any, majority, or a name.")
+    distance_edges: Literal["all", "hierarchy"] = Field(
+        "all", description="all, or hierarchy to leave dependencies out of distances."
+    )
+    attention_threshold: float = Field(
+        0.25, gt=0, description="The attention at which a subtask enters the frontier."
+    )
+    frontier_mentions: Literal["all", "new"] = Field(
+        "all", description="all, or new to skip subtasks that are in the frontier already."
+    )
+    passage_unit: Literal["quote", "utterance"] = Field(
+        "quote", description="quote, or utterance to use whole responses."
+    )
+    semantic_measure: Literal["raw", "adjusted"] = Field(
+        "raw", description="raw, or adjusted for passage length, as input to the composite."
+    )
+    sigmoid_steepness: float | None = Field(
+        None, gt=0, description="Steepness in Eq. 10; null is 2 ln 3 / IQR."
+    )
+    similarity_model: str = Field(
+        "cross-encoder/stsb-roberta-base", description="The cross-encoder: a hub name or a folder."
+    )
+    embedding_model: str = Field(
+        "sentence-transformers/all-MiniLM-L6-v2",
+        description="The embedder that guides estimates and tracing: a hub name or a folder.",
+    )
+    scoring: Literal["auto", "exact", "estimate"] = Field(
+        "auto", description="exact, estimate, or auto to be exact where that is cheap."
+    )
+    scoring_effort: float = Field(
+        1.0, gt=0, description="Multiplies the number of pairs that an estimate scores."
+    )
+    scheduler_address: str | None = Field(
+        None, description="A Dask scheduler to score on, such as tcp://host:8786."
+    )
+    cache_dir: str = Field("cache", description="Where scores and other slow results are kept.")
+    random_seed: int = Field(1, ge=0, lt=2**32, description="Seeds estimates and the bootstrap.")
+    quadrature_points: int = Field(
+        7, ge=1, le=51, description="Quadrature points per random effect."
+    )
+    bootstrap_replicates: int = Field(
+        0, ge=0, le=100_000, description="Parametric bootstrap replicates per regression."
+    )
+
+    @field_validator("grade_scales")
+    @classmethod
+    def _complete(cls, given: dict[Grade, tuple[int, int]]) -> dict[Grade, tuple[int, int]]:
+        if any(lowest >= highest for lowest, highest in given.values()):
+            raise ValueError("each scale should be [lowest, highest]")
+        return DEFAULT_SCALES | given
+
+
+SCHEMA = pl.Schema(
+    {
+        name: {int: pl.Int64, float: pl.Float64}.get(type(field.default), pl.String)
+        for name, field in Settings.model_fields.items()
+    }
+    | {
+        "grade_scales": pl.List(
+            pl.Struct({"grade": pl.String, "lowest": pl.Int64, "highest": pl.Int64})
+        ),
+        "reference_cohorts": pl.List(pl.String),
+        "sigmoid_steepness": pl.Float64,
+        "study_dir": pl.String,
+        "problems": pl.List(pl.Struct({"problem": pl.String, "remedy": pl.String})),
+    }
+)
+
+
+def settings_table(study_dir: str, given_json: str) -> pl.DataFrame:
+    """One row of settings. A bad value is listed in `problems`, and its default stands in."""
+    folder, given = Path(study_dir), json.loads(given_json)
+    problems = list(_misspelt_names({*given, *_project_vars(folder)}))
+    given = {name: value for name, value in given.items() if value is not None}
+    try:
+        settings = Settings(**given)
+    except ValidationError as invalid:
+        reasons = {str(error["loc"][0]): error["msg"] for error in invalid.errors()}
+        problems += [
+            {
+                "problem": f"The setting {name} cannot be {json.dumps(given[name])}.",
+                "remedy": f"{reason.removeprefix('Value error, ')}.",
+            }
+            for name, reason in reasons.items()
+        ]
+        settings = Settings(**{name: given[name] for name in given if name not in reasons})
+    row = settings.model_dump() | {
+        "grade_scales": [
+            {"grade": grade, "lowest": lowest, "highest": highest}
+            for grade, (lowest, highest) in settings.grade_scales.items()
+        ],
+        "cache_dir": str(folder / Path(settings.cache_dir).expanduser()),
+        "study_dir": study_dir,
+        "problems": problems,
+    }
+    for name in ("similarity_model", "embedding_model"):
+        if (local := folder / Path(row[name]).expanduser()).is_dir():
+            row[name] = str(local)
+    return pl.DataFrame([row], schema=SCHEMA)
+
+
+def _project_vars(folder: Path) -> Mapping[str, Any]:
+    """dbt hands over a var by name only, so the list of names comes from the file."""
+    project = yaml.safe_load((folder / "dbt_project.yml").read_bytes())
+    declared = project.get("vars") or {}
+    return {**declared, **(declared.get(project["name"]) or {})}
+
+
+def _misspelt_names(names: Iterable[str]) -> Iterator[dict[str, str]]:
+    """Analysts may have vars of their own, so only a near miss is a problem."""
+    for name in sorted(set(map(str, names)) - set(Settings.model_fields)):
+        if near := difflib.get_close_matches(name.lower(), Settings.model_fields, 1, cutoff=0.85):
+            yield {
+                "problem": f"There is no setting '{name}'.",
+                "remedy": f"Write '{near[0]}', or give your own var a name unlike it.",
+            }
