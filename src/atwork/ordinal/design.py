@@ -89,6 +89,7 @@ class Design:
 def build(formula: ModelFormula, frame: Frame) -> Design:
     """A row with several gaps is counted once, under the first in the formula's order."""
     data, dropped = complete_rows(frame, formula.columns)
+    rebuilt = False
     while len(data):
         data = data.apply(_without_unused_levels)
         outcome, categories = _outcome(formula, data)
@@ -98,7 +99,11 @@ def build(formula: ModelFormula, frame: Frame) -> Design:
         gaps = ~np.isfinite(np.column_stack([outcome, x, z]))
         if not gaps.any():
             break
+        if rebuilt:
+            name = names[gaps.any(axis=0).argmax()]
+            raise FormulaError(f"{name} leaves gaps that depend on other rows: make it a column.")
         data = data[_tally(gaps, [f"{name} is not finite" for name in names], dropped)]
+        rebuilt = True
     else:
         none, empty = np.zeros(0, int), np.zeros((0, 0))
         return Design(

@@ -1,22 +1,19 @@
-"""Checks on a fitted model: nested comparison, proportional odds, and each group left out."""
+"""Checks on a fitted model: comparison with a nested one, and proportional odds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import polars as pl
 
-from atwork.ordinal.design import Array, Frame
+from atwork.ordinal.design import Frame
 from atwork.ordinal.estimability import standardised
-from atwork.ordinal.estimation import Estimate, NoEstimate, estimate, invert
+from atwork.ordinal.estimation import Estimate
 from atwork.ordinal.formula import FormulaError, parse
-from atwork.ordinal.likelihood import Likelihood
 from atwork.ordinal.newton import FLAT, maximise
 from atwork.ordinal.result import ChiSquaredTest, OrdinalResult, chi_squared_test, fit
 
-MAX_REFITS = 50
-ONE_STEP_LIMIT = 0.5  # root mean square, in standard errors; a longer step is not trusted
 ALL_TERMS = "(all)"
 
 
@@ -80,49 +77,3 @@ def _relax(found: Estimate, columns: list[int]) -> tuple[float, int, float, str 
     caution = f"The freed curves cross in {crossed} rows, so the test may overstate the evidence."
     test = chi_squared_test(2 * (point.llf - found.point.llf), df)
     return test.statistic, df, test.p_value, caution if crossed else None
-
-
-def leave_one_out(result: OrdinalResult, max_refits: int = MAX_REFITS) -> pd.DataFrame:
-    """The coefficients without each group in turn.
-
-    Beyond `max_refits` groups, one Newton step from the full fit stands in for a refit unless the
-    step is long. That keeps the work linear in the groups; `method` says which was done.
-    """
-    found, sample, rows = result.estimate, result.sample, []
-    for group, own in enumerate(sample.group_rows() if sample.random_names else []):
-        method, reason = "one_step", None
-        cells = _one_step(found, own) if len(sample.groups) > max_refits else None
-        if cells is None:
-            method = "refit"
-            try:
-                refit = estimate(sample.take(sample.group != group), found.points, found.parameters)
-                cells = _coefficients(refit.values, refit.sampling_covariance)
-            except NoEstimate as failure:
-                reason, cells = failure.reason, ((np.nan, np.nan) for _ in sample.fixed_names)
-        rows += [
-            (sample.groups[group], term, *cell, method, reason)
-            for term, cell in zip(sample.fixed_names, cells, strict=False)
-        ]
-    return pd.DataFrame(
-        rows, columns=["group", "term", "estimate", "std_error", "method", "reason"]
-    )
-
-
-def _one_step(found: Estimate, own: Array) -> Iterator[tuple[float, float]] | None:
-    scaling, point = found.scaling, found.point
-    y, x, z = scaling.sample.y[own], scaling.x[own], scaling.z[own]
-    part = Likelihood(y, x, z, np.zeros_like(y), scaling.n_cuts).at(point.theta, found.points)
-    information, gradient = point.information - part.information, point.gradient - part.gradient
-    # Most of the information on something must not rest on this group alone.
-    if np.linalg.eigvalsh(information - point.information / 2)[0] < -FLAT:
-        return None
-    covariance = invert(information)
-    step = covariance @ gradient
-    if step @ gradient > ONE_STEP_LIMIT**2 * len(step):
-        return None
-    jacobian = scaling.jacobian(point.theta + step)
-    return _coefficients(scaling.reported(point.theta + step), jacobian @ covariance @ jacobian.T)
-
-
-def _coefficients(values: Array, covariance: Array) -> Iterator[tuple[float, float]]:
-    return zip(values, np.sqrt(covariance.diagonal()), strict=True)

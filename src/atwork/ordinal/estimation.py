@@ -16,6 +16,7 @@ Status = Literal["ok", "boundary", "not_estimable", "not_converged"]
 MIN_POINTS = 3  # fewer cannot integrate the posterior variance of the score
 MAX_POINTS = {1: 200, 2: 60}
 AGREEMENT = 0.01  # in log likelihood, in standard errors, and as a share of a standard error
+LAST_AGREEMENT = 0.05  # enough once no more points can be afforded
 ZERO_VARIANCE = 1e-5  # of a random effect on a standardised column
 # Lower triangles of L: a middling one, then large, small and strongly correlated ones.
 STARTS = {
@@ -55,15 +56,19 @@ class Estimate:
         return jacobian @ invert(self.point.information) @ jacobian.T
 
     @property
+    def zero_variances(self) -> list[str]:
+        sample = self.scaling.sample
+        sizes = self.parameters.covariance.diagonal() * (sample.z**2).mean(axis=0)
+        return [f"var({sample.random_names[i]})" for i in np.flatnonzero(sizes < 1e-10)]
+
+    @property
     def boundary(self) -> str | None:
         root, names = self.scaling.root(self.point.theta), self.scaling.sample.random_names
         if root.diagonal().all():
             return None
-        covariance = self.parameters.covariance
-        shares = covariance.diagonal() * (self.scaling.sample.z**2).mean(axis=0)
-        if zero := [f"var({n})" for n, s in zip(names, shares, strict=True) if s < 1e-10]:
+        if zero := self.zero_variances:
             return f"Boundary fit: the estimate of {' and '.join(zero)} is zero."
-        sign = "+" if covariance[0, 1] > 0 else "-"
+        sign = "+" if self.parameters.covariance[0, 1] > 0 else "-"
         return f"Boundary fit: the correlation of {names[0]} and {names[1]} is {sign}1."
 
 
@@ -92,9 +97,10 @@ def estimate(sample: Sample, points: int, start: Parameters | None = None) -> Es
         finer = points + max(4, points // 2)
         point = _onto_boundary(likelihood, point, points) if found else point
         check = likelihood.at(point.theta, finer)
-        if found and _agree(point, check):
+        last = finer > MAX_POINTS[likelihood.n_random]
+        if found and _agree(point, check, LAST_AGREEMENT if last else AGREEMENT):
             break
-        if finer > MAX_POINTS[likelihood.n_random]:
+        if last:
             raise _failure(sample, likelihood, point, points)
         points = finer
         if ran_away(likelihood, point):
@@ -102,8 +108,9 @@ def estimate(sample: Sample, points: int, start: Parameters | None = None) -> Es
         point, found = maximise(likelihood, check, points)
 
     result = Estimate(scaling, point, plain.llf, points, finer, check.llf - point.llf)
-    free = slice(scaling.n_fixed if result.boundary else None)
-    if np.linalg.eigvalsh(point.information[free, free])[0] < 10 * FLAT:
+    curvatures, directions = np.linalg.eigh(point.information)
+    reported = slice(scaling.n_fixed if result.boundary else None)
+    if (np.abs(directions[reported, curvatures < 10 * FLAT]) > 1e-3).any():
         raise NoEstimate("not_estimable", "The likelihood is flat: the estimates are not unique.")
     return result
 
@@ -125,7 +132,10 @@ def _plain_fit(scaling: Scaling) -> Point:
     if (not found or curvature < 1e-3) and (reason := separation(scaling.sample)):
         raise NoEstimate("not_estimable", reason)
     if not found or curvature < 10 * FLAT:
-        raise NoEstimate("not_converged", "Even the plain ordered logit has no clear maximum.")
+        raise NoEstimate(
+            "not_converged",
+            "Even the plain ordered logit has no clear maximum: look for an extreme outlier.",
+        )
     return point
 
 
@@ -152,13 +162,13 @@ def _onto_boundary(likelihood: Likelihood, point: Point, points: int) -> Point:
     )
 
 
-def _agree(point: Point, check: Point) -> bool:
+def _agree(point: Point, check: Point, within: float) -> bool:
     covariance, finer = invert(point.information), invert(check.information)
     change = check.gradient - point.gradient
     return bool(
-        abs(check.llf - point.llf) < AGREEMENT
-        and change @ covariance @ change < AGREEMENT**2
-        and np.allclose(finer.diagonal(), covariance.diagonal(), rtol=2 * AGREEMENT, atol=1e-12)
+        abs(check.llf - point.llf) < within
+        and change @ covariance @ change < within**2
+        and np.allclose(finer.diagonal(), covariance.diagonal(), rtol=2 * within, atol=1e-12)
     )
 
 

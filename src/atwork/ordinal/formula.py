@@ -29,8 +29,7 @@ class ModelFormula:
     @property
     def predictors(self) -> list[str]:
         """The columns that the fixed and random terms read, in order of first use."""
-        factors = [f for part in (self.fixed, self.random) for term in part for f in term.factors]
-        return list(dict.fromkeys(name for factor in factors for name in columns_of(factor)))
+        return list(dict.fromkeys(_columns(self.fixed) + _columns(self.random)))
 
     @property
     def columns(self) -> list[str]:
@@ -84,6 +83,10 @@ def columns_of(factor: Factor) -> list[str]:
     return [name for name in names if name not in helpers] + quoted
 
 
+def _columns(formula: SimpleFormula) -> list[str]:
+    return [name for term in formula for factor in term.factors for name in columns_of(factor)]
+
+
 def _is_random(term: str) -> bool:
     return term.startswith("(") and term.endswith(")") and len(_split(term[1:-1], "|")) > 1
 
@@ -101,7 +104,9 @@ def _random_part(term: str) -> tuple[SimpleFormula, str]:
 def _read(text: str) -> SimpleFormula:
     try:
         formula = Formula(text)
-    except (FormulaicError, SyntaxError, ValueError) as error:
+        if isinstance(formula, SimpleFormula):
+            _columns(formula)
+    except (FormulaicError, SyntaxError, ValueError, LookupError) as error:
         raise FormulaError(f"The formula cannot be read: {str(error).splitlines()[0]}") from None
     if not isinstance(formula, SimpleFormula):
         raise FormulaError(f"A random part needs its own brackets, as in {EXAMPLE}.")

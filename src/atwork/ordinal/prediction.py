@@ -63,7 +63,8 @@ def average_predictions(result: "OrdinalResult", alpha: float = 0.05) -> pd.Data
             cells = zip(result.categories, mean.clip(0, 1), error, low, high, strict=True)
             rows += [(variable, value, *cell) for cell in cells]
     columns = ["variable", "value", "category", "probability", *INTERVAL]
-    return pd.DataFrame(rows, columns=columns, dtype=object).infer_objects()
+    table = pd.DataFrame(rows, columns=columns)
+    return table.assign(value=pd.Series([row[1] for row in rows], dtype=object))  # 1, not 1.0
 
 
 def marginal_effects(result: "OrdinalResult", alpha: float = 0.05) -> pd.DataFrame:
@@ -113,28 +114,37 @@ def _matrices_at(design: Design, variable: str, value: Any) -> tuple[Array, Arra
 
 
 def _derivative(result: "OrdinalResult", variable: str) -> tuple[Array, Array]:
-    design, column = result.design, result.design.data[variable]
-    step = 2.0 ** np.floor(np.log2(1e-5 * (column.std() or 1)))  # a power of two adds exactly
-    up, down, far_up, far_down = (
-        design.matrices(design.data.assign(**{variable: column + steps * step}))
-        for steps in (1, -1, 2, -2)
-    )
-    near, far = np.hstack(up) - np.hstack(down), np.hstack(far_up) - np.hstack(far_down)
-    smooth = near.any() and (np.abs(far - 2 * near) <= 0.1 * np.abs(near).max(axis=0)).all()
-    scale = 1 / (2 * step) if smooth else np.nan
-    high, low = _average(result, *up), _average(result, *down)
+    design, column = result.design, result.design.data[variable].astype(float)
+    step = 1e-5 * column.std()
+
+    def difference(reach: float) -> tuple[list[tuple[Array, Array]], Array, Array]:
+        # A spline or a logarithm may be undefined beyond the observed range.
+        ends = [(column + shift).clip(column.min(), column.max()) for shift in (reach, -reach)]
+        matrices = [design.matrices(design.data.assign(**{variable: end})) for end in ends]
+        weights = (1 / (ends[0] - ends[1])).to_numpy()
+        return matrices, weights, (np.hstack(matrices[0]) - np.hstack(matrices[1])).T * weights
+
+    with np.errstate(all="ignore"):
+        (up, down), weights, near = difference(step)
+        disagreement = np.abs(difference(2 * step)[2] - near).sum(axis=1)
+        smooth = near.any() and (disagreement <= 0.01 * np.abs(near).sum(axis=1)).all()
+        high, low = (_average(result, *end, weights) for end in (up, down))
+    scale = 1 if smooth else np.nan
     return (high[0] - low[0]) * scale, (high[1] - low[1]) * scale
 
 
-def _average(result: "OrdinalResult", x: Array, z: Array) -> tuple[Array, Array]:
+def _average(
+    result: "OrdinalResult", x: Array, z: Array, weights: Array | None = None
+) -> tuple[Array, Array]:
     """Each category's mean probability, and its derivatives in the reported parameters."""
-    parameters = result.estimate.parameters
-    below, density, bend = _cumulative(parameters, x @ parameters.coefficients, z)
+    parameters, share = result.estimate.parameters, (1 if weights is None else weights) / len(x)
+    curves = _cumulative(parameters, x @ parameters.coefficients, z)
+    below, density, bend = (curve.T * share for curve in curves)
     entries = result.sample.covariance_entries
-    spread = [bend.T @ (z[:, i] * z[:, j]) / (2 if i == j else 1) for i, j in entries]
-    gradient = np.column_stack([-density.T @ x, np.diag(density.sum(axis=0)), *spread]) / len(x)
+    spread = [bend @ (z[:, i] * z[:, j]) / (2 if i == j else 1) for i, j in entries]
+    gradient = np.column_stack([-density @ x, np.diag(density.sum(axis=1)), *spread])
     return (
-        np.diff(below.mean(axis=0), prepend=0, append=1),
+        np.diff(below.sum(axis=1), prepend=0, append=1),
         np.diff(gradient, axis=0, prepend=0, append=0),
     )
 

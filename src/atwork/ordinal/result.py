@@ -167,7 +167,7 @@ class OrdinalResult:
     def correlation(self) -> float:
         """The correlation of the two random effects; NaN unless both vary."""
         covariance = self.estimate.parameters.covariance if self.converged else np.zeros((0, 0))
-        if len(covariance) < 2 or "zero" in (self.reason or ""):
+        if len(covariance) < 2 or self.estimate.zero_variances:
             return np.nan
         return float(np.clip(covariance[0, 1] / np.sqrt(covariance.diagonal().prod()), -1, 1))
 

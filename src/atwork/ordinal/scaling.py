@@ -9,6 +9,8 @@ from atwork.ordinal.design import Array, Sample
 from atwork.ordinal.estimability import standardised
 from atwork.ordinal.likelihood import Likelihood
 
+OUTLIER = 20  # median absolute deviations
+
 
 @dataclass(frozen=True)
 class Parameters:
@@ -22,8 +24,10 @@ class Scaling:
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self.centre = sample.x.mean(axis=0)
-        self.x_map, self.z_map = _whitener(sample.x - self.centre), _whitener(sample.z)
+        x_weights, z_weights = _row_weights(sample.x), _row_weights(sample.z)
+        self.centre = np.average(sample.x, axis=0, weights=x_weights)
+        self.x_map = _whitener((sample.x - self.centre) * x_weights[:, None])
+        self.z_map = _whitener(sample.z * z_weights[:, None])
         self.x, self.z = (sample.x - self.centre) @ self.x_map, sample.z @ self.z_map
         self.n_terms, self.n_cuts = len(self.centre), len(sample.categories) - 1
         self.n_fixed = self.n_terms + self.n_cuts
@@ -71,6 +75,16 @@ class Scaling:
             change = half + half.T
             jacobian[self.n_fixed :, column] = [change[e] for e in self.sample.covariance_entries]
         return jacobian
+
+
+def _row_weights(columns: Array) -> Array:
+    """Keep an outlier from setting the scale, which would put every start far from the maximum."""
+    weights = np.ones(len(columns))
+    for distance in np.abs(columns - np.median(columns, axis=0)).T:
+        if distance.any():
+            limit = OUTLIER * np.median(distance[distance > 0])
+            weights = np.minimum(weights, limit / np.maximum(distance, limit))
+    return weights
 
 
 def _whitener(columns: Array) -> Array:
