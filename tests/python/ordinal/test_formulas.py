@@ -1,0 +1,114 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from ordinal.support import INTERCEPT, synthetic
+from pytest import approx
+
+from atwork import ordinal
+
+FRAME = synthetic(groups=12).with_columns(
+    level=pl.Series(["c", "a", "b"] * 60), **{"odd name": pl.col("w").exp()}
+)
+x, w, d, level = map(pl.col, ["x", "w", "d", "level"])
+
+
+@pytest.mark.parametrize(
+    ("terms", "columns"),
+    [
+        ("x * d", {"x": x, "d": d * 1.0, "x:d": x * d}),
+        ("level", {"level[T.b]": level == "b", "level[T.c]": level == "c"}),
+        ("0 + level", {"level[T.b]": level == "b", "level[T.c]": level == "c"}),
+        ("C(d)", {"C(d)[T.1]": d}),
+        ("log(`odd name`)", {"log(`odd name`)": w}),
+        ("center(x) + I(x ** 2)", {"center(x)": x - x.mean(), "I(x ** 2)": x**2}),
+    ],
+)
+def test_terms_equal_columns_made_by_hand(terms, columns):
+    made = {f"v{i}": column for i, column in enumerate(columns.values())}
+    by_hand = ordinal.fit(f"y ~ {' + '.join(made)} + (1 | g)", FRAME.with_columns(**made))
+    result = ordinal.fit(f"y ~ (1 | g) + {terms}", FRAME)
+    assert list(result.params.index[: len(columns)]) == list(columns)
+    assert result.params.tolist() == approx(by_hand.params.tolist(), abs=1e-6)
+
+
+def test_rows_are_dropped_by_first_cause():
+    row = pl.int_range(pl.len())
+    frame = FRAME.with_columns(
+        y=pl.when(row >= 3).then("y"),
+        d=pl.when(row >= 5).then(d),
+        w=pl.when(row == 9).then(0.0).when(row == 10).then(np.nan).otherwise(w.exp()),
+        x=pl.when(row == 11).then(np.inf).otherwise(x),
+        g=pl.when(row != 12).then("g"),
+    )
+    formula = "y ~ d + log(w) + center(x) + (1 | g)"
+    for data in (frame, frame.to_pandas().set_axis([7] * len(frame))):
+        result = ordinal.fit(formula, data)
+        assert result.dropped == {
+            "y is null": 3,
+            "d is null": 2,
+            "w is null": 1,
+            "g is null": 1,
+            "x is not finite": 1,
+            "log(w) is not finite": 1,
+        }
+        clean = ordinal.fit(formula, frame.filter(row >= 5, ~row.is_between(9, 12)))
+        assert result.params.to_dict() == approx(clean.params.to_dict())
+        assert "d" in result.params
+
+
+def test_ordered_labels_keep_their_order():
+    labels = ["poor", "fair", "unused", "good", "best"]
+    frame = FRAME.with_columns(
+        y=pl.col("y").replace_strict(
+            range(4), ["poor", "fair", "good", "best"], return_dtype=pl.Enum(labels)
+        )
+    )
+    result = ordinal.fit(INTERCEPT, frame)
+    assert result.categories == ["poor", "fair", "good", "best"]
+    assert result.params.to_dict() == approx(ordinal.fit(INTERCEPT, FRAME).params.to_dict())
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        FRAME.cast({"level": pl.Categorical, "d": pl.Int8, "g": pl.String}),
+        FRAME.cast({"y": pl.Float64, "x": pl.Decimal(20, 12)}),
+        FRAME.to_pandas().convert_dtypes(),
+        FRAME.to_pandas(use_pyarrow_extension_array=True),
+        FRAME.to_pandas().astype({"level": pd.CategoricalDtype(list("abcz")), "y": "category"}),
+    ],
+)
+def test_column_types_do_not_matter(frame):
+    formula = "y ~ x + d + level + (1 | g)"
+    expected = ordinal.fit(formula, FRAME).params.to_dict()
+    assert ordinal.fit(formula, frame).params.to_dict() == approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("", "one ~"),
+        ("y ~", "one ~"),
+        ("y + w ~ x", "one outcome"),
+        ("y ~ x + (1 | g", "brackets do not match"),
+        ("y ~ x + 1 | g", "own brackets"),
+        ("y ~ x * * w", "cannot be read"),
+        ("y ~ Q(x)", "cannot be read"),
+        ("y ~ levels", "Did you mean level"),
+        ("y ~ x + (1 | nobody)", "no column named nobody"),
+        ("y ~ nothing(x)", "cannot be applied"),
+        ("y ~ log(level)", "cannot be applied"),
+        ("y ~ lag(x)", "depend on other rows"),
+        ("level ~ x", "has no order"),
+        ("y ~ x + (1 | g) + (1 | level)", "one random part"),
+        ("y ~ x + (1 | g/level)", "one grouping column"),
+        ("y ~ x + (1 + x || g)", "one grouping column"),
+        ("y ~ x + (1 + x + w | g)", "at most two"),
+        ("y ~ x + (0 | g)", "no random effect"),
+        ("y ~ cut1", "name of a cutpoint"),
+    ],
+)
+def test_faulty_formulas_say_why(formula, message):
+    with pytest.raises(ordinal.FormulaError, match=message):
+        ordinal.fit(formula, FRAME.with_columns(cut1=w))
