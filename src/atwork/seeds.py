@@ -8,7 +8,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 MAX_FILE_BYTES = 1 << 30
 SEPARATORS = ",;\t|"
@@ -45,6 +48,11 @@ LAYOUTS = {
 REQUIRED_SEEDS = ("participants", "utterances", "subtasks", "codes", "regressions", "stop_words")
 # Offsets count from the start of these cells, so their outer white space stays.
 VERBATIM_COLUMNS = ("text", "quote")
+SUMMARY_ROW = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+OPEN_QUOTE = (
+    "A quotation mark is left open or stands alone inside a quoted cell.",
+    'Close the cell with ", and write each " inside it as "".',
+)
 
 
 class Problem(NamedTuple):
@@ -72,9 +80,10 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s-]+", "_", header.strip().lower())
 
 
-def records(text: str, separator: str) -> Iterator[list[str]]:
+def records(text: str, separator: str) -> "Reader":
     csv.field_size_limit(MAX_FILE_BYTES)
-    return csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
 
 
 def find_header(text: str, known: Collection[str]) -> tuple[str, int]:
@@ -101,8 +110,11 @@ def read_seed(path: Path) -> Seed:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
+        return _unreadable(None, f"Line {line} is not UTF-8 text.", 'Save the file as "CSV UTF-8".')
+    if "\0" in text:  # UTF-16 without a byte-order mark decodes, but to nonsense
+        line = text.count("\n", 0, text.index("\0")) + 1
         return _unreadable(
-            None, f"Line {line} is not UTF-8 text.", 'Save the file as "CSV UTF-8".'
+            None, f"Line {line} has a NUL character.", 'Delete it, and save as "CSV UTF-8".'
         )
     return _parse(text, path.stem.lower()) if text.strip() else Seed()
 
@@ -125,13 +137,7 @@ def _parse(text: str, name: str) -> Seed:
             elif header and any(cell.strip() for cell in record):
                 _add_row(seed, header, record, number)
     except csv.Error:
-        seed.problems.append(
-            Problem(
-                number + 1,
-                "A quotation mark is left open or stands alone inside a quoted cell.",
-                'Close the cell with ", and write each " inside it as "".',
-            )
-        )
+        seed.problems.append(Problem(number + 1, *OPEN_QUOTE))
     return seed
 
 
@@ -161,7 +167,7 @@ def _add_row(seed: Seed, header: list[str], record: list[str], number: int) -> N
     ):
         return  # the header again, where two files were joined
     cells = {
-        column: (cell if column in VERBATIM_COLUMNS else cell.strip()) if cell.strip() else None
+        column: (cell if column in VERBATIM_COLUMNS else _tidy(cell)) if cell.strip() else None
         for column, cell in zip(header, record, strict=False)
         if column
     }
@@ -176,5 +182,14 @@ def _add_row(seed: Seed, header: list[str], record: list[str], number: int) -> N
                 "a cell that holds the separator or a line break.",
             )
         )
+    elif SUMMARY_ROW.fullmatch(cells.get("participant_id") or ""):
+        seed.problems.append(
+            Problem(number, "The row is a total or an average, not a participant.", "Delete it.")
+        )
     else:
         seed.rows.append(Row(number, cells))
+
+
+def _tidy(cell: str) -> str:
+    """Pasting leaves no-break spaces, which make two ids differ though they look the same."""
+    return cell.replace("\xa0", " ").strip()

@@ -1,0 +1,1 @@
+"""Readers for coded projects and quotation sheets, and the import that places their codings."""

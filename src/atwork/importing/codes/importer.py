@@ -1,0 +1,166 @@
+"""Import codings, one coder's work on one participant at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from atwork.errors import AtworkError
+from atwork.importing import files, sheets
+from atwork.importing.codes import offsets as positions
+from atwork.importing.codes import project, quotation_sheet, refi, vocabulary
+from atwork.importing.codes.codings import Coded, CodedFile
+from atwork.importing.codes.refi import Code
+from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.names import fold, folded
+from atwork.importing.table import Cells
+from atwork.importing.transcripts.merge import covered, place, spans, whole
+from atwork.importing.transcripts.pasted import Labels
+
+SUFFIXES = (*refi.SUFFIXES, *sheets.SUFFIXES)
+
+
+def run(
+    draft: Draft,
+    paths: Sequence[Path],
+    participant: str | None = None,
+    coder: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    user_label: Sequence[str] = (),
+    assistant_label: Sequence[str] = (),
+    offsets: str | None = None,
+    skip_unplaced: bool = False,
+) -> None:
+    labels, meanings = Labels(user_label, assistant_label), folded(mapping)
+    convention = positions.parse(offsets) if offsets else None
+    owners = partial(_owners, draft, participant, meanings)
+    done: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for path, _ in files.expand(paths, SUFFIXES, draft.warn):
+        with files.naming(path):
+            if path.suffix.lower() in refi.SUFFIXES:
+                found = project.read(draft, path, owners, labels, convention)
+            elif path.suffix.lower() in SUFFIXES:
+                found = quotation_sheet.read(draft, path, owners, labels)
+            else:
+                raise AtworkError(f"codes are read from these types only: {', '.join(SUFFIXES)}.")
+            if found.unplaced and not skip_unplaced:
+                raise AtworkError(
+                    "these quotations cannot be placed. Mend them, or give --skip-unplaced to "
+                    f"import the rest:{bullets(found.unplaced)}"
+                )
+            if found.unplaced:
+                draft.warn(f"{path}: left out:{bullets(found.unplaced, len(found.unplaced))}")
+            _import(draft, path, found, coder, meanings, done)
+
+
+def _owners(
+    draft: Draft, participant: str | None, mapping: Mapping[str, str], documents: list[str]
+) -> dict[str, str]:
+    """Say whose each document is. With several, `participant` chooses among them."""
+    whose = {}
+    for name in documents:
+        with files.naming(f"document '{name}'"):
+            if participant and len(set(documents)) == 1:
+                whose[name] = draft.roster.admit(participant, typed=True)
+            elif meant := mapping.get(fold(name)):
+                whose[name] = draft.roster.admit(meant, typed=True)
+            else:
+                whose[name] = draft.roster.of_file(name, f'--map "{name}=ID"')
+    chosen = {name: who for name, who in whose.items() if fold(who) == fold(participant or who)}
+    if whose and not chosen:
+        raise AtworkError(
+            f"none of its documents is named for {participant}. Give "
+            f'--map "DOCUMENT={participant}" for each that is theirs: {listing(documents)}.'
+        )
+    return chosen
+
+
+def _import(
+    draft: Draft,
+    path: Path,
+    found: CodedFile,
+    coder: str | None,
+    mapping: Mapping[str, str],
+    done: dict[tuple[str, str], set[int]],
+) -> None:
+    codings = [coding for coded in found.participants.values() for coding in coded.codings]
+    ids = vocabulary.resolve(draft, found.codes, {coding.code for coding in codings}, mapping)
+    if coder and len(named := {coding.coder for coding in codings}) > 1:
+        draft.warn(f"{path}: the codings of {listing(sorted(named))} now all count as {coder}'s.")
+    held, counts = draft.table("codes").by("participant_id"), Counter[str]()
+    for who, coded in found.participants.items():
+        turns: dict[str, set[int]] = defaultdict(set)
+        for name, read in coded.turns.items():
+            turns[coder or name] |= read
+        for name, rows in _rows(who, coded, ids, coder).items():
+            theirs = [row for row in held[who] if (row.get("coder") or "") == name]
+            old = [row for row in theirs if place(row, "codes")[0] in turns[name]]
+            _merge(draft, coded, old, rows, same_import=bool(done[who, name] & turns[name]))
+            _cover(draft, who, name, coded, turns[name], first=not theirs)
+            done[who, name] |= turns[name]
+            counts[name or "no named coder"] += len(rows)
+    by_coder = listing(f"{count:,} by {name}" for name, count in counts.items())
+    draft.note(f"{path}: codings of {listing(found.participants) or 'nobody'}: {by_coder or 0}.")
+
+
+def _rows(
+    who: str, coded: Coded, ids: Mapping[Code, str], coder: str | None
+) -> dict[str, list[Cells]]:
+    rows = defaultdict(list)
+    for piece, code, name in sorted(
+        {(c.piece, ids[c.code], coder or c.coder) for c in coded.codings}
+    ):
+        turn, speaker = coded.transcript.places[piece.utterance]
+        row: Cells = {"participant_id": who, "turn": str(turn), "speaker": speaker, "code": code}
+        quote = coded.transcript.quote(piece)
+        rows[name].append(
+            row | {"coder": name or None, "quote": quote, "quote_start": str(piece.start)}
+        )
+    return rows
+
+
+def _merge(
+    draft: Draft, coded: Coded, old: list[Cells], new: list[Cells], same_import: bool
+) -> None:
+    texts = dict(zip(coded.transcript.places, coded.transcript.texts, strict=True))
+
+    def identity(row: Cells) -> tuple[object, ...]:
+        spot, quote = place(row, "codes"), row.get("quote") or ""
+        start = row.get("quote_start")
+        return (
+            spot,
+            row["code"],
+            quote,
+            whole(start, "codes") if start else texts.get(spot, "").find(quote),
+        )
+
+    before, after = set(map(identity, old)), set(map(identity, new))
+    gone = [row for row in old if identity(row) not in after]
+    who, coder = new[0]["participant_id"], new[0]["coder"] or "no named coder"
+    if same_import and before != after:
+        raise AtworkError(
+            f"another of these files also codes {who} as {coder}. Import each coder's file by "
+            "itself, with --coder NAME."
+        )
+    # Without a name, more codings may as well be a second coder's as a later export.
+    if (gone or (old and before != after and not new[0]["coder"])) and not draft.replace:
+        raise AtworkError(
+            f"the study has other codings of {who} by {coder} ({len(gone):,} are not in this "
+            "file). Give --replace if this file supersedes them, or --coder NAME if it is "
+            "another coder's."
+        )
+    draft.table("codes").swap(gone, [row for row in new if identity(row) not in before], ["quote"])
+
+
+def _cover(draft: Draft, who: str, coder: str, coded: Coded, turns: set[int], first: bool) -> None:
+    """Record it when a coder's documents are only part of a transcript."""
+    table, everything = draft.table("coverage"), {turn for turn, _ in coded.transcript.places}
+    rows = [row for row in table.by("participant_id")[who] if row["coder"] == coder]
+    if not rows and (not first or everything <= turns):
+        return
+    if not coder:
+        draft.warn(f"Only part of {who}'s transcript was coded. Give --coder NAME to record that.")
+        return
+    # Where the seed speaks of these turns already, the researcher's account stands.
+    if not any(covered(row, turns) for row in rows):
+        table.rows += [{"coder": coder, "participant_id": who, **span} for span in spans(turns)]

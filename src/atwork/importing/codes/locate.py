@@ -1,0 +1,118 @@
+"""Find quoted words in a participant's utterances."""
+
+import re
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+from typing import NamedTuple
+
+from atwork.importing.table import Cells
+from atwork.importing.transcripts.merge import in_order, place
+
+# Coders read the page as it is drawn, and an export holds its Markdown. Both are compared
+# without white space, list numbers, link addresses and Markdown's marks.
+UNSEEN = re.compile(r"^[ \t]*\d\d?[.)](?= )|\]\(https?://[^\s()]*\)|[\s*_#`|>~•\[\]-]", re.M)
+
+
+class Piece(NamedTuple):
+    """A quotation's part of one utterance."""
+
+    utterance: int
+    start: int
+    end: int
+
+
+def essence(text: str) -> str:
+    return UNSEEN.sub("", text)
+
+
+class Transcript:
+    def __init__(self, utterances: list[Cells]) -> None:
+        self.rows = in_order(utterances)
+        self.places = [place(row) for row in self.rows]
+        self.texts = [row["text"] or "" for row in self.rows]
+        self.essences = [essence(text) for text in self.texts]
+        self._joined = "".join(self.essences)
+        self._starts = [0, *accumulate(map(len, self.essences))]
+        self._positions: dict[int, Sequence[int]] = {}
+
+    def pair(self, messages: list[tuple[str, str]]) -> dict[int, int]:
+        """Match another copy's messages, as (speaker, text), to these utterances by index."""
+        theirs = [(speaker, essence(text)) for speaker, text in messages]
+        ours = [(spot[1], text) for spot, text in zip(self.places, self.essences, strict=True)]
+        pairs: dict[int, int] = {}
+        for kind, a, b, c, d in SequenceMatcher(None, theirs, ours, False).get_opcodes():
+            if kind == "equal" or [m[0] for m in theirs[a:b]] == [m[0] for m in ours[c:d]]:
+                pairs.update(zip(range(a, b), range(c, d), strict=True))
+        return pairs
+
+    def within(self, utterance: int, copy: str, quote: str, start: int) -> Piece | None:
+        """Place a quote that starts at `start` in another copy of an utterance."""
+        if self.texts[utterance] == copy and copy.startswith(quote, start):
+            return Piece(utterance, start, start + len(quote))
+        sought = essence(quote)
+        theirs = list(_occurrences(essence(copy), sought))
+        ours = list(_occurrences(self.essences[utterance], sought))
+        if not ours or (len(ours) > 1 and len(ours) != len(theirs)):
+            return None
+        offset = len(essence(copy[:start]))
+        at = ours[min(range(len(ours)), key=lambda n: abs(theirs[n] - offset)) if ours[1:] else 0]
+        return self._widen(self._piece(utterance, at, at + len(sought)), quote)
+
+    def find(self, quote: str) -> list[list[Piece]]:
+        """Give each place where a quote may stand. One can run across utterances."""
+        sought, found = essence(quote), []
+        for at in _occurrences(self._joined, sought):
+            end = at + len(sought)
+            touched = range(bisect_right(self._starts, at) - 1, bisect_left(self._starts, end))
+            found.append(
+                [
+                    self._widen(self._piece(n, at - self._starts[n], end - self._starts[n]), quote)
+                    for n in touched
+                    if self.essences[n]
+                ]
+            )
+        # 1,250 is in 11,250 too, but whole words are what people select.
+        return [pieces for pieces in found if self._between_words(pieces)] or found
+
+    def quote(self, piece: Piece) -> str:
+        return self.texts[piece.utterance][piece.start : piece.end]
+
+    def _between_words(self, pieces: list[Piece]) -> bool:
+        first, last = pieces[0], pieces[-1]
+        before = self.texts[first.utterance][max(first.start - 1, 0) : first.start]
+        after = self.texts[last.utterance][last.end : last.end + 1]
+        return not before.isalnum() and not after.isalnum()
+
+    def _piece(self, utterance: int, start: int, end: int) -> Piece:
+        """Turn offsets in an utterance's essence into offsets in its text."""
+        if utterance not in self._positions:
+            text, seen, last = self.texts[utterance], array("l"), 0
+            for gap in UNSEEN.finditer(text):
+                seen.extend(range(last, gap.start()))
+                last = gap.end()
+            seen.extend(range(last, len(text)))
+            self._positions[utterance] = seen
+        positions = self._positions[utterance]
+        return Piece(
+            utterance, positions[max(start, 0)], positions[min(end, len(positions)) - 1] + 1
+        )
+
+    def _widen(self, piece: Piece, quote: str) -> Piece:
+        """Take back the marks at a quote's ends, such as a minus sign, where the text has them."""
+        text, quote = self.texts[piece.utterance], quote.strip()
+        first, last = text[piece.start], text[piece.end - 1]
+        head, tail = quote.partition(first)[0], quote.rpartition(last)[2]
+        start = piece.start - len(head) * text.endswith(head, 0, piece.start)
+        return Piece(
+            piece.utterance, start, piece.end + len(tail) * text.startswith(tail, piece.end)
+        )
+
+
+def _occurrences(text: str, sought: str) -> Iterator[int]:
+    at = text.find(sought) if sought else -1
+    while at >= 0:
+        yield at
+        at = text.find(sought, at + 1)

@@ -1,0 +1,210 @@
+"""Open files that came from elsewhere, within limits."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from atwork.errors import AtworkError
+
+MIB = 1 << 20
+MAX_JSON_BYTES = 1024 * MIB
+MAX_DOCUMENT_BYTES = 256 * MIB
+MAX_UNPACKED_BYTES = 8192 * MIB
+MAX_MEMBERS = 200_000
+MAX_RATIO = 200  # prose packs about 4 to 1 and XML about 20 to 1
+RATIO_FREE_BYTES = 32 * MIB
+MAX_XML_DEPTH = 100
+EXPORT_PART = re.compile(r"conversations(-\d+)?\.json", re.IGNORECASE)
+
+
+class Input(NamedTuple):
+    path: Path
+    owner: str  # the name that says whose file it is: its own, or its subfolder's
+
+
+def expand(
+    paths: Iterable[Path], suffixes: Collection[str], warn: Callable[[str], None]
+) -> list[Input]:
+    """List the files named, and those in the folders named, in natural order."""
+    inputs: dict[Path, Input] = {}
+    for path in paths:
+        if not path.is_dir():
+            inputs.setdefault(path.resolve(), Input(path, path.name))
+            continue
+        found = list(_walk(path))
+        usable = [file for file in found if file.suffix.lower() in suffixes]
+        if not usable:
+            raise AtworkError(f"{path} holds no file of these types: {', '.join(suffixes)}.")
+        for file in found:
+            if file.suffix.lower() in suffixes:
+                inputs.setdefault(file.resolve(), Input(file, file.relative_to(path).parts[0]))
+            else:
+                warn(f"{file} is not of a type that is read here, and was left out.")
+    return list(inputs.values())
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    entries = sorted(
+        (entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$", "__MACOSX"))),
+        key=lambda entry: re.sub(r"\d+", lambda digits: digits[0].zfill(20), entry.name.lower()),
+    )
+    # The rest of an unpacked export is the account's private data.
+    for entry in [entry for entry in entries if EXPORT_PART.fullmatch(entry.name)] or entries:
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and not folder.resolve().is_relative_to(entry.resolve()):
+            yield from _walk(entry)
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put the file, or a place in it, before the message of any error."""
+    try:
+        yield
+    except AtworkError as error:
+        raise AtworkError(f"{place}: {error}") from None
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Office and PDF libraries raise errors of any class when a file is damaged."""
+    try:
+        yield
+    except AtworkError:
+        raise
+    except Exception as error:
+        raise AtworkError(
+            f"it cannot be read as {kind} ({type(error).__name__}: {error}). Open it in its own "
+            "program and save it again, without a password."
+        ) from None
+
+
+def within(size: int, limit: int, what: str = "it") -> None:
+    if size > limit:
+        raise AtworkError(f"{what} is larger than the limit of {limit // MIB:,} MiB. Split it.")
+
+
+def read_bytes(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
+    within(path.stat().st_size, limit)
+    return path.read_bytes()
+
+
+def decode(content: bytes) -> str:
+    try:
+        text = content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise AtworkError(
+            f'line {line} is not UTF-8 text. Save the file as UTF-8 (in Excel, "CSV UTF-8").'
+        ) from None
+    if text.count("\0") * 4 > len(text):
+        raise AtworkError("it is not UTF-8 text. Save the file as UTF-8.")
+    return text
+
+
+def read_text(path: Path) -> str:
+    return unix_lines(decode(read_bytes(path)).removeprefix("\ufeff"))
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def storable(text: str) -> str:
+    """Text as the seed reader will return it. JSON and PDF can hold half a surrogate pair."""
+    return re.sub(r"[\0\ud800-\udfff]", "\ufffd", unix_lines(text)).strip()
+
+
+def parse_json(content: bytes | str) -> Any:
+    try:
+        return json.loads(content)
+    except RecursionError:
+        raise AtworkError("its JSON is nested too deeply to be an export.") from None
+    except ValueError as error:
+        raise AtworkError(f"it is not valid JSON ({error}). Download it again.") from None
+
+
+def parse_xml(content: bytes) -> Element:
+    """Parse XML, dropping namespaces, which differ between versions of a format."""
+    depth = 0
+    try:
+        for event, element in ElementTree.iterparse(io.BytesIO(content), ("start", "end")):
+            depth += 1 if event == "start" else -1
+            element.tag = element.tag.rpartition("}")[2]
+            if depth > MAX_XML_DEPTH:
+                raise AtworkError(f"its XML is nested beyond the limit of {MAX_XML_DEPTH} levels.")
+    except DefusedXmlException:
+        raise AtworkError("its XML declares entities, which no export does.") from None
+    except (ParseError, LookupError, ValueError) as error:
+        raise AtworkError(f"it is not valid XML ({error}). Export it again.") from None
+    return element
+
+
+class Archive:
+    """A zip file. Sizes are checked before unpacking, and `zipfile` holds members to them."""
+
+    def __init__(self, file: Path | IO[bytes], outer: "Archive | None" = None) -> None:
+        with _unzipping():
+            self._zip = zipfile.ZipFile(file)
+        self._root: Archive = outer._root if outer else self
+        self._unpacked = self._packed = 0
+        self.members = [
+            member
+            for member in self._zip.infolist()
+            if not member.filename.endswith("/") and "__MACOSX" not in member.filename
+        ]
+        if len(self.members) > MAX_MEMBERS:
+            raise AtworkError(f"it holds more than the limit of {MAX_MEMBERS:,} files.")
+
+    def __enter__(self) -> "Archive":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._zip.close()
+
+    def admit(self, member: zipfile.ZipInfo, limit: int) -> None:
+        within(member.file_size, limit, member.filename)
+        root = self._root
+        root._unpacked += member.file_size
+        root._packed += member.compress_size if root is self else 0
+        within(root._unpacked, MAX_UNPACKED_BYTES, "its content")
+        if root._unpacked > max(RATIO_FREE_BYTES, MAX_RATIO * root._packed):
+            raise AtworkError(f"it unpacks to more than the limit of {MAX_RATIO} times its size.")
+
+    @contextmanager
+    def open(self, member: zipfile.ZipInfo, limit: int) -> Iterator[IO[bytes]]:
+        self.admit(member, limit)
+        with _unzipping(), self._zip.open(member) as file:
+            yield file
+
+    def read(self, member: zipfile.ZipInfo, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
+        with self.open(member, limit) as file:
+            return file.read(member.file_size)
+
+
+def check_office_file(path: Path) -> None:
+    """Apply the limits before a library unpacks a Word or Excel file."""
+    with Archive(path) as archive:
+        for member in archive.members:
+            if member.filename.endswith((".xml", ".rels")):
+                archive.admit(member, MAX_DOCUMENT_BYTES)
+
+
+@contextmanager
+def _unzipping() -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise AtworkError(
+            f"it is damaged, has a password or is of another type ({error}). "
+            "Download or save it again."
+        ) from None

@@ -1,0 +1,1 @@
+"""Read graders' sheets, long or wide, into the grades seed."""

@@ -1,0 +1,160 @@
+"""Tell from a grade sheet's headers what each column holds."""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from atwork.errors import AtworkError
+from atwork.importing.grades.values import DEFAULT_SCALES
+from atwork.importing.names import Subtasks, fold
+from atwork.importing.sheets import Number
+
+MEASURES = tuple(DEFAULT_SCALES)
+# What can be said of one subtask.
+FIELDS = {
+    "completeness": r"\bcompleteness\b",
+    "output_quality": r"\boutput ?quality\b|\bquality of (the )?output\b|^quality( \(.*)?$",
+    "room_for_improvement": r"\broom ?for ?improvement\b",
+    "satisfactory": r"\bsatisfactory\b",
+}
+COMMENT = r"\b(comments?|remarks?|notes?|feedback)\b"
+ID = r"( ?(id|code|number|no\.?|#|name))?"
+# What says whose grades a row holds: the header itself, then words within a question.
+KEYS = {
+    "participant_id": (rf"(participant|student|subject){ID}|pid", r"\bparticipant\b"),
+    "grader_id": (rf"(grader|rater|marker|assessor|evaluator|reviewer){ID}", r"\b(grader|rater)\b"),
+    "subtask_id": (rf"(sub ?-?)?task{ID}", r"\bsub-?task\b"),
+    "timestamp": (r"time ?stamp|completion time", None),
+    "measure": (r"measure|criterion|dimension|metric", None),
+    "grade": (r"grade|score|rating|value", None),
+}
+ROLES = (*KEYS, *FIELDS, "comment", "ignore")
+SPELLINGS = (*(name.replace("_", " ") for name in MEASURES), "participant", "grader", "grader id")
+MAX_HEADER_LENGTH = 2000
+SCALE = re.compile(r"[\s:]+\[?[01] ?(-|–|to) ?\d+\]?$")  # as in "Completeness 0-5"
+SEPARATOR = re.compile(r"\([^()]*\)|(\s+[-–—|/]\s+|\s*[:\n]\s*|[_\s]+)")
+
+
+class Column(NamedTuple):
+    role: str
+    subtask: str | None = None  # its label, in a wide sheet
+    guessed: bool = False  # from a word within a longer header
+
+
+def _words(text: str) -> str:
+    return fold(text.replace("_", " ")).strip(" :*?")
+
+
+def field(text: str) -> str | None:
+    """The one measure that a text names, or "comment"."""
+    words = _words(text)
+    if re.search(COMMENT, re.sub(r"\(.*\)", "", words)):
+        return "comment"
+    found = [name for name, pattern in FIELDS.items() if re.search(pattern, words)]
+    return found[0] if len(found) == 1 else None
+
+
+class Headers:
+    """Reads the names in a sheet, by the study's subtasks and the user's --map and --measure."""
+
+    def __init__(self, subtasks: Subtasks, mapping: Mapping[str, str], measure: str | None) -> None:
+        self.subtasks, self._mapping, self._measure = subtasks, mapping, measure
+        self._ids: dict[str, str | AtworkError] = {}
+
+    def score(self, cells: list[str]) -> int:
+        """Count what a row names. In a header, unlike in data, some of it is not a subtask."""
+        columns = {column for cell in cells if (column := self.column(cell))}
+        return sum(1 if column.role == "grade" or column.guessed else 100 for column in columns)
+
+    def read(self, header: str, sheet_title: str) -> Column | None:
+        column = self.column(header)
+        if column and column.role == "grade":
+            measure = self._measure or field(sheet_title)
+            return column._replace(role=measure) if measure in FIELDS else column
+        if not column and (near := difflib.get_close_matches(_words(header), SPELLINGS, 1, 0.85)):
+            raise AtworkError(
+                f"the header '{header}' is like '{near[0]}'. Correct it, or give "
+                f'--map "{header}=ignore".'
+            )
+        return column
+
+    def column(self, header: str) -> Column | None:
+        if not header or len(header) > MAX_HEADER_LENGTH:
+            return None
+        if (meant := self._meant(header)) in ROLES:
+            return Column(meant)
+        for role, (exact, _) in KEYS.items():
+            if re.fullmatch(exact, _words(meant)):
+                return Column(role)
+        if self.subtasks.matches(meant) and _words(meant).replace(" ", "_") not in FIELDS:
+            return Column("grade", meant)
+        scale = SCALE.search(meant)
+        if scale and not self.subtasks.matches(scale[0].strip(" :[]")):
+            meant = meant[: scale.start()]
+        splits = list(_splits(meant))
+        known = [split for split in splits if self.subtasks.matches(self._meant(split[1]))]
+        for stem, label, _ in known:
+            if named := self._field(stem):
+                return Column(named, label)
+        for stem, label, marked in splits:
+            if marked and (named := self._field(stem)) and field(label) != named:
+                return Column(named, label)
+        for _, label, marked in known:
+            if marked:
+                return Column("grade", label)
+        if named := field(meant):
+            return Column(named)
+        for role, (_, loose) in KEYS.items():
+            if loose and re.search(loose, _words(meant)):
+                return Column(role, guessed=True)
+        return None
+
+    def measure(self, text: str) -> str:
+        if not (named := self._field(text)) or named not in MEASURES:
+            raise AtworkError(f"'{text}' is not a measure. Give --map \"{text}=MEASURE\".")
+        return named
+
+    def subtask(self, label: str) -> str:
+        if isinstance(label, Number) and "." in label and f"{label}0" in self.subtasks.names:
+            raise AtworkError(
+                f"Excel holds the subtask as the number {label}, which may have been {label}0. "
+                "Format the column as text and type the ids again."
+            )
+        if label not in self._ids:
+            self._ids[label] = self._find(label)
+        if isinstance(found := self._ids[label], AtworkError):
+            raise found.with_traceback(None)
+        return found
+
+    def _find(self, label: str) -> str | AtworkError:
+        if not label:
+            return AtworkError("the subtask is blank. Fill it in.")
+        meant = self._meant(label)
+        # A study with no decomposition yet keeps the label, which importing one links.
+        if found := self.subtasks.find(meant) if self.subtasks.names else " ".join(meant.split()):
+            return found
+        near = self.subtasks.near(label.replace(",", "."))
+        hint = f" (it is like {self.subtasks.describe(near)})" if near else ""
+        return AtworkError(f"'{label}' is not a subtask{hint}. Give --map \"{label}=ID\".")
+
+    def _meant(self, name: str) -> str:
+        return self._mapping.get(fold(name), name)
+
+    def _field(self, text: str) -> str | None:
+        return "ignore" if self._meant(text) == "ignore" else field(self._meant(text))
+
+
+def _splits(header: str) -> Iterator[tuple[str, str, bool]]:
+    """Each way to part a header into a question and a subtask, and whether a mark parts them."""
+    for bracket in re.finditer(r"\[", header) if header.endswith("]") else ():
+        stem, row = header[: bracket.start()].strip(), header[bracket.end() : -1].strip()
+        if row.count("[") == row.count("]"):
+            yield stem, row, True
+            yield row, stem, True
+    for gap in SEPARATOR.finditer(header):
+        left, right = header[: gap.start()].strip(), header[gap.end() :].strip()
+        if gap[1] and left and right:
+            marked = bool(gap[1].strip(" _\n\t\xa0")) and not right.startswith("(")
+            yield left, right, marked
+            yield right, left, marked

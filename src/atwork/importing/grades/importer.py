@@ -1,0 +1,149 @@
+"""Import grades, settling a grader's repeated answers and keeping what the study has."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from dateutil import parser
+
+from atwork.errors import AtworkError
+from atwork.importing import files, sheets
+from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.grades.columns import Headers
+from atwork.importing.grades.sheet import Entry, Reader
+from atwork.importing.grades.values import Scales
+from atwork.importing.names import Subtasks, fold, folded
+from atwork.importing.table import Cells
+
+Key = tuple[str, str, str]
+
+
+def run(
+    draft: Draft,
+    paths: Sequence[Path],
+    participant: str | None = None,
+    grader: str | None = None,
+    measure: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    label: Mapping[str, str] | None = None,
+    duplicates: str | None = None,
+) -> None:
+    subtasks = Subtasks(draft.table("subtasks").rows)
+    headers = Headers(subtasks, folded(mapping), measure)
+    reader = Reader(draft, headers, Scales(draft.folder, label), participant, grader)
+    answers: dict[tuple[Key, str], list[Entry]] = defaultdict(list)
+    graders = {fold(name): name for name in draft.table("grades").by("grader_id")}
+    for path, _ in files.expand(paths, sheets.SUFFIXES, draft.warn):
+        with files.naming(path):
+            entries = reader.read(path)
+            if not entries and not reader.faults:
+                raise AtworkError(
+                    f"it holds no grades{f' for {participant}' if participant else ''}."
+                )
+        for entry in entries:
+            graders.setdefault(fold(entry.grader), entry.grader)
+            key = (entry.participant, entry.subtask, fold(entry.grader))
+            answers[key, entry.field].append(entry)
+        count = sum(entry.field != "comment" and entry.value is not None for entry in entries)
+        draft.note(f"{path}: {count:,} grades of {listing(e.participant for e in entries)}.")
+    if reader.faults:
+        raise AtworkError(f"These cells cannot be read:{bullets(reader.faults)}")
+    _merge(draft, _settle(draft, answers, duplicates), graders)
+    if not subtasks.names:
+        draft.warn("The study has no subtasks yet. Import the decomposition to link the grades.")
+    if draft.roster.added:
+        draft.warn(
+            "The new participants have grades but no transcript, so they will count as not having "
+            "used the model. Check their ids for slips."
+        )
+
+
+def _settle(
+    draft: Draft, answers: dict[tuple[Key, str], list[Entry]], policy: str | None
+) -> dict[Key, Cells]:
+    rows: dict[Key, Cells] = defaultdict(dict)
+    repeats, unsettled = [], []
+    for (key, field), entries in answers.items():
+        kept: Entry | None = entries[0]
+        if field == "comment":
+            rows[key][field] = "\n".join(dict.fromkeys(entry.value or "" for entry in entries))
+            continue
+        if len(entries) > 1:
+            first = entries[0]
+            repeat = (
+                f"{first.grader or 'an unnamed grader'} graded {first.participant} on "
+                f"{first.subtask} more than once ({listing((e.place for e in entries), '; ')})"
+            )
+            if policy:
+                kept = entries[0 if policy == "first" else -1]
+            elif not first.grader or len({entry.value for entry in entries}) > 1:
+                kept = _latest(entries)
+            if not kept:
+                unsettled.append(repeat)
+                continue
+            repeats.append(f"{repeat}; kept {field} {kept.value or 'N/A'}")
+        rows[key][field] = kept.value if kept else None
+    if unsettled:
+        raise AtworkError(
+            "These are duplicates, and nothing shows which is one grader's latest. Delete the "
+            "wrong rows, name the graders (a Grader column, or --grader with each file), or give "
+            f"--duplicates first or --duplicates last:{bullets(unsettled)}"
+        )
+    if repeats:
+        draft.warn(f"Of each duplicate, the {policy or 'latest'} counts:{bullets(repeats)}")
+    return rows
+
+
+def _latest(entries: list[Entry]) -> Entry | None:
+    """The last submitted, if that is so whether 3/4 is in March or in April."""
+    if not entries[0].grader:
+        return None
+    winners = []
+    for dayfirst in (False, True):
+        try:
+            times = [
+                parser.parse(
+                    e.timestamp, dayfirst=dayfirst and not e.timestamp[:4].isdigit(), ignoretz=True
+                )
+                for e in entries
+            ]
+        except (ValueError, OverflowError):
+            return None
+        winners += [entry for entry, time in zip(entries, times, strict=True) if time == max(times)]
+    return winners[0] if len({entry.value for entry in winners}) == 1 else None
+
+
+def _merge(draft: Draft, arrived: dict[Key, Cells], graders: dict[str, str]) -> None:
+    table = draft.table("grades")
+    held = {
+        (row["participant_id"], row["subtask_id"], fold(row.get("grader_id") or "")): row
+        for row in table.rows
+    }
+    conflicts, incomplete = [], 0
+    for (who, subtask, grader), cells in arrived.items():
+        if (row := held.get((who, subtask, grader))) is None:
+            if not any(cells.values()):
+                continue
+            row = {
+                "participant_id": who,
+                "subtask_id": subtask,
+                "grader_id": graders[grader] or None,
+            }
+            table.rows.append(row)
+        for field, value in cells.items():
+            old = row.get(field)
+            if field == "comment" and old and value:
+                value = old if value in old else value if old in value else f"{old}\n{value}"
+            elif old and old.removesuffix(".0") != value and not draft.replace:
+                conflicts.append(
+                    f"{who}, {subtask}, {field}: {old} in the study, {value or 'N/A'} here"
+                )
+            row[field] = value
+        incomplete += not row.get("completeness")
+    if conflicts:
+        raise AtworkError(
+            "These grades differ from the study's. Give --replace to take the new ones, or "
+            f"--grader NAME if they are another grader's:{bullets(conflicts)}"
+        )
+    if incomplete:
+        draft.warn(f"Rows with no completeness grade, which the regressions need: {incomplete:,}.")

@@ -1,0 +1,104 @@
+"""Whose file or row is this? Ids are text, and match without regard to letter case."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from atwork.errors import AtworkError
+from atwork.importing.names import fold
+from atwork.importing.table import Table
+
+FILE_TYPE = re.compile(r"\.(txt|md|markdown|docx?|rtf|pdf|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
+KIND_OF_FILE = re.compile(
+    r"(?:^|[\s_.-]+)(?:transcripts?|chat(?:gpt)?|claude|conversations?(?:-\d+)?|export|final|report)"
+    r"(?=$|[\s_.-])|\s*\(\d+\)$",
+    re.IGNORECASE,
+)
+DATE_OR_EXPONENT = re.compile(
+    r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{2,4}|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d"
+    r"|\d([.,]\d+)?E\+\d+"
+)
+
+
+class Roster:
+    def __init__(self, table: Table, cohort: str | None) -> None:
+        self._table, self._cohort = table, cohort
+        self._rows = {name: rows[0] for name, rows in table.by("participant_id").items() if name}
+        self._folded = defaultdict(list)
+        for name in self._rows:
+            self._folded[fold(name)].append(name)
+        self._outlines = {_outline(name): name for name in self._rows}
+        self._other_cohort: dict[str, str] = {}
+        self.added: list[str] = []
+
+    def find(self, name: str) -> str | None:
+        same = [name] if name in self._rows else self._folded.get(fold(name), [])
+        if len(same) > 1:
+            raise AtworkError(f"'{name}' could be {' or '.join(same)}. Write the id exactly.")
+        return same[0] if same else None
+
+    def of_file(self, name: str, option: str = "--participant ID") -> str:
+        """Read an id from a file's name: `P01.docx`, `P01_report.pdf`, `P01 day 2.txt`."""
+        stem = FILE_TYPE.sub("", name).strip()
+        bare = KIND_OF_FILE.sub("", stem).strip(" _.-")
+        # A word must follow the id, so that C2-3 is never taken for C2.
+        starts = [bare[: gap.start()] for gap in re.finditer(r"[\s_-]+(?=[^\W\d_]{3})", bare)]
+        for candidate in (stem, bare, *reversed(starts)):
+            if known := self.find(candidate):
+                return known
+        if not bare:
+            raise AtworkError(f"its name does not say whose it is. Give {option}.")
+        return bare
+
+    def admit(self, name: str, typed: bool = False) -> str:
+        """Give the study's spelling of an id, and add it if new. A `typed` id is not doubted."""
+        name = " ".join(name.split())
+        if not (known := self.find(name)):
+            if not name:
+                raise AtworkError("The participant's id is empty. Give --participant ID.")
+            if not typed:
+                self._doubt(name)
+            known = name
+            self._rows[name] = {"participant_id": name}
+            self._folded[fold(name)].append(name)
+            self._table.rows.append(self._rows[name])
+            self.added.append(name)
+        row = self._rows[known]
+        if self._cohort and known in self.added:
+            row["cohort"] = self._cohort
+        elif self._cohort and row.get("cohort") != self._cohort:
+            self._other_cohort[known] = row.get("cohort") or ""
+        return known
+
+    def check_number(self, name: str) -> None:
+        """Refuse an id that Excel holds as a number, if a padded id would look the same."""
+        if twins := [other for other in self._rows if other != name and other.lstrip("0") == name]:
+            raise AtworkError(
+                f"Excel holds the participant as the number {name}, which may have been "
+                f"{twins[0]}. Format the column as text and type the ids again."
+            )
+
+    def warnings(self) -> Iterator[str]:
+        for name, cohort in self._other_cohort.items():
+            place = f"in cohort '{cohort}'" if cohort else "without a cohort"
+            yield f"{name} was already in the study and stays {place}; see participants.csv."
+        if self.added and not self._cohort and any(row.get("cohort") for row in self._table.rows):
+            yield "The new participants have no cohort. Fill it in in participants.csv."
+
+    def _doubt(self, name: str) -> None:
+        remedy = "Correct it or, if it is someone new, add the id to participants.csv first."
+        if near := self._outlines.get(_outline(name)):
+            raise AtworkError(
+                f"'{name}' is not a participant, but '{near}' is (spreadsheets drop leading "
+                f"zeros). {remedy}"
+            )
+        if DATE_OR_EXPONENT.fullmatch(name):
+            raise AtworkError(
+                f"'{name}' looks like an id that a spreadsheet made a date or a number. {remedy}"
+            )
+
+
+def _outline(name: str) -> tuple[str, ...]:
+    """What is left of an id without its padding and punctuation."""
+    parts = re.findall(r"[^\W\d_]+|\d+", re.sub(r"[.,]0+$", "", fold(name)))
+    return tuple(part.lstrip("0") for part in parts)

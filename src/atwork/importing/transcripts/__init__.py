@@ -1,0 +1,1 @@
+"""One reader per chat format, and the import that turns conversations into utterances."""

@@ -1,0 +1,93 @@
+"""A conversation in a ChatGPT export or share page: a tree of messages, one branch on show."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from atwork.importing.transcripts.conversation import Conversation, Message, branch, leaves
+from atwork.importing.transcripts.markers import strip_markers
+
+CANVAS = ("canmore.create_textdoc", "canmore.update_textdoc")
+NOT_DIALOGUE = {
+    **dict.fromkeys(("thoughts", "reasoning_recap"), "reasoning"),
+    **dict.fromkeys(("user_editable_context", "model_editable_context"), "hidden"),
+    **dict.fromkeys(("code", "execution_output", "system_error"), "tool"),
+    **dict.fromkeys(("tether_quote", "tether_browsing_display", "sonic_webpage"), "tool"),
+}
+
+
+def fill(conversation: Conversation, data: dict[str, Any]) -> None:
+    conversation.started = float(data["create_time"]) if data.get("create_time") else None
+    nodes = data.get("mapping") or {node["id"]: node for node in data["linear_conversation"]}
+    parents = {name: node.get("parent") for name, node in nodes.items()}
+    if data.get("linear_conversation"):
+        shown = [node["id"] for node in data["linear_conversation"]]
+    else:
+        leaf = data.get("current_node", "")
+        if leaf not in nodes:
+            leaf = _newest_leaf(nodes, parents)
+            conversation.warnings.append("it names no current branch, so the newest was taken.")
+        shown = branch(parents, leaf)
+        if parents[shown[0]] and len(shown) < len(nodes):
+            conversation.warnings.append("a message is missing, so its start may be cut off.")
+    model = data.get("default_model_slug")
+    for name in shown:
+        if message := _message(nodes[name].get("message"), model, conversation.left_out):
+            conversation.messages.append(message)
+    on_show = set(shown)
+    for name, node in nodes.items():
+        if name not in on_show and (message := _message(node.get("message"), model, Counter())):
+            conversation.abandoned.append(message)
+
+
+def _newest_leaf(nodes: dict[str, Any], parents: dict[str, str | None]) -> str:
+    def time(leaf: str) -> float:
+        node: str | None = leaf
+        for _ in nodes:  # a message without a time is as new as its nearest ancestor with one
+            if node is None or node not in nodes:
+                break
+            if created := (nodes[node].get("message") or {}).get("create_time"):
+                return float(created)
+            node = parents[node]
+        return 0
+
+    return max(reversed(leaves(parents)), key=time)
+
+
+def _message(data: Any, default_model: str | None, left_out: Counter[str]) -> Message | None:
+    if not data:
+        return None
+    role, content = data["author"]["role"], data.get("content") or {}
+    kind, metadata = content.get("content_type", "text"), data.get("metadata") or {}
+    recipient = data.get("recipient") or "all"
+    model = (metadata.get("model_slug") or default_model) if role == "assistant" else None
+    model = str(model) if model else None
+    if metadata.get("is_visually_hidden_from_conversation") or role == "system":
+        left_out["hidden"] += 1
+    elif role == "assistant" and recipient in CANVAS:
+        return Message(role, _canvas(content, left_out), model)
+    elif role not in ("user", "assistant") or recipient != "all":
+        left_out["tool"] += 1
+    elif kind not in ("text", "multimodal_text"):
+        left_out[NOT_DIALOGUE.get(kind, f"of unknown type '{kind}'")] += 1
+    else:
+        texts = [
+            part if isinstance(part, str) else (part or {}).get("text")
+            for part in content.get("parts") or []
+        ]
+        left_out["image, audio or upload"] += max(
+            texts.count(None), len(metadata.get("attachments") or [])
+        )
+        return Message(role, strip_markers("\n".join(filter(None, texts))), model)
+    return None
+
+
+def _canvas(content: dict[str, Any], left_out: Counter[str]) -> str:
+    """A Canvas draft is a tool call, but the user reads it."""
+    try:
+        call = json.loads(content.get("text") or "".join(content["parts"]), strict=False)
+        texts = [update["replacement"] for update in call.get("updates", [])] or [call["content"]]
+        return strip_markers("\n\n".join(texts))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        left_out["unreadable Canvas draft"] += 1
+        return ""

@@ -1,0 +1,127 @@
+"""Import transcripts, taking from an account's export only the conversations chosen."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from pathlib import Path
+
+from atwork.errors import AtworkError
+from atwork.importing import files
+from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.names import fold
+from atwork.importing.transcripts import exports
+from atwork.importing.transcripts.conversation import Conversation
+from atwork.importing.transcripts.merge import Merger
+from atwork.importing.transcripts.pasted import Labels
+
+MAX_LISTED = 5000
+
+
+def run(
+    draft: Draft,
+    paths: Sequence[Path],
+    participant: str | None = None,
+    conversation: Sequence[str] = (),
+    all_conversations: bool = False,
+    user_label: Sequence[str] = (),
+    assistant_label: Sequence[str] = (),
+    append: bool = False,
+    drop_codes: bool = False,
+) -> None:
+    arrived: dict[str, list[Conversation]] = defaultdict(list)
+    unused, offered = set(conversation), list[str]()
+    for (path, owner), found in _read(draft, paths, Labels(user_label, assistant_label)):
+        with files.naming(path):
+            chosen = found
+            if conversation and path.suffix.lower() not in exports.PASTED:
+                chosen = _choose(found, conversation, unused)
+                offered += map(_line, found)
+            elif len(found) > 1 and not all_conversations and not all(c.participant for c in found):
+                raise AtworkError(
+                    f"it holds {len(found):,} conversations. Choose the study's with "
+                    "--conversation ID (once for each), or give --all-conversations:"
+                    + bullets(map(_line, found), MAX_LISTED)
+                )
+            if participant and any(c.participant for c in chosen):
+                chosen = [
+                    c for c in chosen if fold(c.participant or participant) == fold(participant)
+                ]
+                if not chosen:
+                    raise AtworkError(f"it names its participants, and {participant} is not one.")
+            for one in _readable(draft, path, found, chosen, strict=not all_conversations):
+                name = participant or one.participant or draft.roster.of_file(owner)
+                arrived[draft.roster.admit(name, bool(participant))].append(one)
+    if unused:
+        raise AtworkError(
+            f"No conversation has the id or title {listing(sorted(unused))}. "
+            f"Give --conversation one of these:{bullets(offered, MAX_LISTED)}"
+        )
+    merger = Merger(draft, draft.replace, append, drop_codes)
+    for who, conversations in arrived.items():
+        if all(one.started for one in conversations):
+            conversations.sort(key=lambda one: one.started or 0)
+        merger.merge(who, conversations)
+
+
+def _read(
+    draft: Draft, paths: Sequence[Path], labels: Labels
+) -> Iterator[tuple[files.Input, list[Conversation]]]:
+    """Give each file's conversations. The parts of an unpacked export count as one file."""
+    for _, group in groupby(
+        files.expand(paths, exports.SUFFIXES, draft.warn),
+        key=lambda one: one.path.parent if files.EXPORT_PART.fullmatch(one.path.name) else one.path,
+    ):
+        parts, found = list(group), []
+        for part in parts:
+            with files.naming(part.path):
+                found += exports.read(part.path, labels, draft.warn)
+        yield parts[0], found
+
+
+def _choose(
+    found: list[Conversation], wanted: Collection[str], unused: set[str]
+) -> list[Conversation]:
+    chosen = set()
+    for name in wanted:
+        matches = [one for one in found if one.id == name] or [
+            one for one in found if fold(one.title) == fold(name)
+        ]
+        if len({one.id for one in matches}) > 1:
+            raise AtworkError(
+                f"several conversations have the title '{name}'. Give --conversation an id:"
+                + bullets(map(_line, matches))
+            )
+        if matches:
+            chosen.add(matches[0].id)
+            unused.discard(name)
+    return [one for one in found if one.id in chosen]
+
+
+def _readable(
+    draft: Draft, path: Path, found: list[Conversation], chosen: list[Conversation], strict: bool
+) -> list[Conversation]:
+    for one in chosen:
+        if not one.fault and not one.utterances():
+            one.fault = "it has no prompt or response with text"
+    readable = [one for one in chosen if not one.fault]
+    for one in chosen:
+        if one.fault and (strict or not readable):
+            raise AtworkError(
+                f"the conversation '{one.id}' cannot be read: {one.fault}. Check that the file "
+                "is a chat export, or paste the chat into a text file."
+            )
+    if broken := [f"'{one.id}' ({one.fault})" for one in found if one.fault]:
+        draft.warn(f"{path}: these conversations cannot be read: {listing(broken)}.")
+    if others := len(found) - len(readable) - len(broken):
+        draft.note(f"{path}: conversations not chosen, of which nothing is stored: {others:,}.")
+    return readable
+
+
+def _line(one: Conversation) -> str:
+    day = ""
+    if one.started and 0 < one.started < 1e11:
+        day = f"{datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=one.started):%Y-%m-%d}"
+    prompts = sum(message.speaker == "user" for message in one.messages)
+    size = f"cannot be read: {one.fault}" if one.fault else f"prompts: {prompts}"
+    return "  ".join(filter(None, (one.id, day, one.title, f"({size})")))
