@@ -33,7 +33,8 @@ def html_text(element: "Tag") -> str:
     """An element's text, with a line for each paragraph, list item and table cell."""
     for tag in element.find_all(("br", *BLOCKS)):
         before = tag.previous_sibling
-        if tag.name != "br" and before and getattr(before, "name", None) not in BLOCKS:
+        inline = getattr(before, "name", None) not in BLOCKS
+        if tag.name != "br" and before and inline and before.get_text().strip():
             tag.insert(0, "\n")  # after loose text, as where a list item holds a list
         if not tag.find(BLOCKS):
             tag.append("\n")

@@ -203,7 +203,7 @@ def check_office_file(path: Path) -> None:
 def _unzipping() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise AtworkError(
             f"it is damaged, has a password or is of another type ({error}). "
             "Download or save it again."

@@ -9,10 +9,9 @@ from atwork.importing.names import fold
 from atwork.importing.table import Table
 
 FILE_TYPE = re.compile(r"\.(txt|md|markdown|docx?|rtf|pdf|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
+KIND = r"(?:transcripts?|chat(?:gpt)?|claude|conversations?(?:-\d+)?|export|final|report)"
 KIND_OF_FILE = re.compile(
-    r"(?:^|[\s_.-]+)(?:transcripts?|chat(?:gpt)?|claude|conversations?(?:-\d+)?|export|final|report)"
-    r"(?=$|[\s_.-])|\s*\(\d+\)$",
-    re.IGNORECASE,
+    rf"^(?:{KIND}(?:[\s_.-]+|$))+|(?:[\s_.-]+{KIND})*(?:\s*\(\d+\))?$", re.IGNORECASE
 )
 DATE_OR_EXPONENT = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{2,4}|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d"

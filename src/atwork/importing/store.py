@@ -11,6 +11,7 @@ import json
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from atwork.errors import AtworkError
@@ -41,7 +42,9 @@ def commit(folder: Path, files: Mapping[str, bytes]) -> None:
         _move(scratch, journal)
         for index, name in enumerate(files):
             _move(journal / f"{index}.new", (folder / name).resolve())
-        _move(journal, scratch)
+        journal.replace(scratch)
+        with suppress(OSError):  # the change is made, so this is no longer a failure
+            _sync(folder)
     except OSError as error:
         raise AtworkError(
             f"The seeds cannot be written ({error}), and are as they were. Free some disk "

@@ -94,6 +94,8 @@ def _import(
             turns[coder or name] |= read
         for name, rows in _rows(who, coded, ids, coder).items():
             theirs = [row for row in held[who] if (row.get("coder") or "") == name]
+            if name and not theirs:
+                theirs = _claim(held[who], rows)
             old = [row for row in theirs if place(row, "codes")[0] in turns[name]]
             _merge(draft, coded, old, rows, same_import=bool(done[who, name] & turns[name]))
             _cover(draft, who, name, coded, turns[name], first=not theirs)
@@ -117,6 +119,20 @@ def _rows(
             row | {"coder": name or None, "quote": quote, "quote_start": str(piece.start)}
         )
     return rows
+
+
+def _claim(held: list[Cells], new: list[Cells]) -> list[Cells]:
+    """Name the coder of codings imported earlier without one, or they would agree with a copy."""
+    unnamed = [row for row in held if not row.get("coder")]
+    before, after = (
+        {(place(row, "codes"), row["code"], row.get("quote")) for row in rows}
+        for rows in (unnamed, new)
+    )
+    if before != after:
+        return []
+    for row in unnamed:
+        row["coder"] = new[0]["coder"]
+    return unnamed
 
 
 def _merge(

@@ -53,8 +53,8 @@ def _merge(draft: Draft, nodes: list[Node], mapping: Mapping[str, str]) -> None:
     for subtask, node in heirs.items():
         if not node.id and subtask not in given:
             node.id = subtask
-    # An id that named something else is never given again.
-    tree.number(nodes, set(old.names) | set(draft.table("codebook").by("code")))
+    # An id that has meant something else is never given by position.
+    tree.number(nodes, {*old.names, *draft.table("codebook").by("code"), *_referenced(draft)})
     moves = {subtask: node.id for subtask, node in heirs.items()}
     rows: list[Cells] = [
         {
@@ -91,6 +91,10 @@ def _merge(draft: Draft, nodes: list[Node], mapping: Mapping[str, str]) -> None:
         [{"before_id": a, "after_id": b} for a, b in dict.fromkeys(pairs)],
         ["before_id", "after_id"],
     )
+
+
+def _referenced(draft: Draft) -> set[str]:
+    return {row[column] or "" for seed, column in REFERENCES for row in draft.table(seed).rows}
 
 
 def _heirs(old: Subtasks, nodes: list[Node], mapping: Mapping[str, str]) -> dict[str, Node]:
@@ -142,7 +146,7 @@ def _relink(
     """Point codes and grades at the new ids, including those imported before any subtask was."""
     codebook = draft.table("codebook")
     names = {row["code"] or "": row["name"] or "" for row in codebook.rows}
-    labels = {row[column] or "" for seed, column in REFERENCES for row in draft.table(seed).rows}
+    labels = _referenced(draft)
     targets, lost = dict(moves), []
     for label in sorted((labels | set(names)) - set(moves)):
         if label in old.names:

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing.grades.values import DEFAULT_SCALES
 from atwork.importing.names import Subtasks, fold
 from atwork.importing.sheets import Number
+from atwork.settings import DEFAULT_SCALES
 
-MEASURES = tuple(DEFAULT_SCALES)
+MEASURES: tuple[str, ...] = tuple(DEFAULT_SCALES)
 # What can be said of one subtask.
 FIELDS = {
     "completeness": r"\bcompleteness\b",
-    "output_quality": r"\boutput ?quality\b|\bquality of (the )?output\b|^quality( \(.*)?$",
-    "room_for_improvement": r"\broom ?for ?improvement\b",
+    "output_quality": r"\boutput[ -]?quality\b|\bquality of (the )?output\b|^quality( \(.*)?$",
+    "room_for_improvement": r"\broom[ -]?for[ -]?improvement\b",
     "satisfactory": r"\bsatisfactory\b",
 }
 COMMENT = r"\b(comments?|remarks?|notes?|feedback)\b"
-ID = r"( ?(id|code|number|no\.?|#|name))?"
+ID = r"([ -]?(id|code|number|no\.?|#|name))?"
 # What says whose grades a row holds: the header itself, then words within a question.
 KEYS = {
     "participant_id": (rf"(participant|student|subject){ID}|pid", r"\bparticipant\b"),

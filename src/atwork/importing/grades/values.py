@@ -8,14 +8,9 @@ import yaml
 
 from atwork.errors import AtworkError
 from atwork.importing.names import fold, folded
+from atwork.settings import Settings, _project_vars
 
-DEFAULT_SCALES = {
-    "completeness": (0, 5),
-    "output_quality": (0, 5),
-    "room_for_improvement": (0, 5),
-    "satisfactory": (0, 1),
-}
-NOT_APPLICABLE = re.compile(r"(n/a|n\.a\.?|na)( - .*)?|not applicable|-+")
+NOT_APPLICABLE = re.compile(r"(#?n/a|n\.a\.?|na)( - .*)?|not applicable|-+")
 YES_NO = {"yes": "1", "y": "1", "true": "1", "satisfactory": "1"} | dict.fromkeys(
     ("no", "n", "false", "unsatisfactory", "not satisfactory"), "0"
 )
@@ -31,14 +26,14 @@ class Scales:
         self._labels = folded(labels)
         path = folder / "dbt_project.yml"
         try:
-            settings = (yaml.safe_load(path.read_bytes()) or {}).get("vars") or {}
-            declared = DEFAULT_SCALES | (settings.get("grade_scales") or {})
-            self._ranges = {name: (int(low), int(high)) for name, (low, high) in declared.items()}
-        except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
+            declared = _project_vars(folder).get("grade_scales") or {}
+            scales = Settings.model_validate({"grade_scales": declared}).grade_scales
+        except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError):
             raise AtworkError(
-                f"{path}: the grade scales cannot be read ({error}). Write them under vars as "
+                f"{path}: the grade scales cannot be read. Write them under vars as "
                 "grade_scales: {output_quality: [0, 5]}."
             ) from None
+        self._ranges = {str(measure): scale for measure, scale in scales.items()}
 
     def read(self, measure: str, cell: str) -> str | None:
         """Give the grade as the seed holds it, or None for "not applicable"."""
