@@ -1,7 +1,7 @@
 with records as (
     select
         model,
-        unnest(comparisons, recursive := true)
+        unnest(comparisons, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 )
 

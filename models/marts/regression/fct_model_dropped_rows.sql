@@ -1,7 +1,7 @@
 with records as (
     select
         model,
-        unnest(dropped_rows, recursive := true)
+        unnest(dropped_rows, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 )
 

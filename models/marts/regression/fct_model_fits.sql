@@ -1,7 +1,7 @@
 with records as (
     select
         model,
-        unnest(fits, recursive := true)
+        unnest(fits, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 )
 

@@ -1,7 +1,7 @@
 with records as (
     select
         model,
-        unnest(leave_one_out, recursive := true)
+        unnest(leave_one_out, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 )
 

@@ -1,7 +1,7 @@
 with records as (
     select
         model,
-        unnest(participant_effects, recursive := true)
+        unnest(participant_effects, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 )
 

@@ -1,7 +1,7 @@
 with records as (
     select
         model,
-        unnest(proportional_odds, recursive := true)
+        unnest(proportional_odds, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 )
 

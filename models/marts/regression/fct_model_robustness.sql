@@ -15,7 +15,7 @@ with coefficients as (
 adjusted as (
     select
         model,
-        unnest(length_adjusted, recursive := true)
+        unnest(length_adjusted, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 ),
 

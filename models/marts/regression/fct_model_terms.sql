@@ -1,7 +1,7 @@
 with records as (
     select
         model,
-        unnest(terms, recursive := true)
+        unnest(terms, recursive := true)  -- noqa: AL03
     from {{ ref('int_model_results') }}
 )
 

@@ -98,7 +98,10 @@ def estimate(sample: Sample, points: int, start: Parameters | None = None) -> Es
         point = _onto_boundary(likelihood, point, points) if found else point
         check = likelihood.at(point.theta, finer)
         last = finer > MAX_POINTS[likelihood.n_random]
-        if found and _agree(point, check, LAST_AGREEMENT if last else AGREEMENT):
+        # On a boundary, only the coefficients and cutpoints have standard errors.
+        interior = likelihood.root(point.theta).diagonal().all()
+        reported = slice(None if interior else scaling.n_fixed)
+        if found and _agree(point, check, reported, LAST_AGREEMENT if last else AGREEMENT):
             break
         if last:
             raise _failure(sample, likelihood, point, points)
@@ -107,12 +110,10 @@ def estimate(sample: Sample, points: int, start: Parameters | None = None) -> Es
             check = likelihood.at(starts[0], points)
         point, found = maximise(likelihood, check, points)
 
-    result = Estimate(scaling, point, plain.llf, points, finer, check.llf - point.llf)
     curvatures, directions = np.linalg.eigh(point.information)
-    reported = slice(scaling.n_fixed if result.boundary else None)
     if (np.abs(directions[reported, curvatures < 10 * FLAT]) > 1e-3).any():
         raise NoEstimate("not_estimable", "The likelihood is flat: the estimates are not unique.")
-    return result
+    return Estimate(scaling, point, plain.llf, points, finer, check.llf - point.llf)
 
 
 def invert(information: Array) -> Array:
@@ -162,13 +163,14 @@ def _onto_boundary(likelihood: Likelihood, point: Point, points: int) -> Point:
     )
 
 
-def _agree(point: Point, check: Point, within: float) -> bool:
+def _agree(point: Point, check: Point, reported: slice, within: float) -> bool:
     covariance, finer = invert(point.information), invert(check.information)
     change = check.gradient - point.gradient
+    before, after = covariance.diagonal()[reported], finer.diagonal()[reported]
     return bool(
         abs(check.llf - point.llf) < within
         and change @ covariance @ change < within**2
-        and np.allclose(finer.diagonal(), covariance.diagonal(), rtol=2 * within, atol=1e-12)
+        and np.allclose(after, before, rtol=2 * within, atol=0)
     )
 
 

@@ -24,7 +24,7 @@ from atwork.regressions.tables import (
     model_tables,
 )
 
-ALGORITHM_VERSION = 4  # raise it with any change, here or in atwork.ordinal, that moves a result
+ALGORITHM_VERSION = 5  # raise it with any change, here or in atwork.ordinal, that moves a result
 
 
 @dataclass(frozen=True)
