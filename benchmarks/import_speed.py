@@ -13,10 +13,8 @@ import sys
 import tempfile
 import time
 import zipfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-
-import docx
-from openpyxl import Workbook
 
 PARTICIPANTS, TURNS, PROMPT_WORDS, RESPONSE_WORDS, REPORT_WORDS = 34, 36, 40, 535, 4000
 QUOTES_PER_RESPONSE, SUBTASKS, GRADED = 5, 96, 74
@@ -58,6 +56,9 @@ def chat(draw: random.Random) -> tuple[dict, str, list[Quote]]:
 
 
 def write_raw_files(raw: Path, participants: int) -> None:
+    import docx
+    from openpyxl import Workbook
+
     draw = random.Random(1)
     for name in ("chats", "reports"):
         (raw / name).mkdir()
@@ -120,7 +121,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "dbt_project.yml").write_text("name: study\n")
-        write_raw_files(folder, PARTICIPANTS * scale)
+        # Apart, because a child's peak memory starts at its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_raw_files, folder, PARTICIPANTS * scale).result()
         measure(folder, "decomposition", folder / "outline.txt")
         measure(folder, "transcripts", folder / "chats")
         measure(folder, "reports", folder / "reports")

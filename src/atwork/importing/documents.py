@@ -1,6 +1,7 @@
 """The text of Word, PDF, Excel, Markdown and plain files."""
 
 import logging
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,7 +25,8 @@ def read(path: Path, warn: Warn) -> str:
     if suffix not in SUFFIXES:
         raise AtworkError(f"files of this type are not read. Save it as {', '.join(SUFFIXES)}.")
     if suffix in PLAIN:
-        return files.read_text(path)
+        # Markdown saved from a word processor carries its pictures as text.
+        return re.sub(r"data:[\w/+.-]{1,60};base64,[\w+/=]+", "", files.read_text(path))
     reader = {".docx": _word, ".pdf": _pdf}.get(suffix, _workbook)
     return files.unix_lines(reader(path, warn))
 

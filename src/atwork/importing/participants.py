@@ -13,9 +13,9 @@ KIND = r"(?:transcripts?|chat(?:gpt)?|claude|conversations?(?:-\d+)?|export|fina
 KIND_OF_FILE = re.compile(
     rf"^(?:{KIND}(?:[\s_.-]+|$))+|(?:[\s_.-]+{KIND})*(?:\s*\(\d+\))?$", re.IGNORECASE
 )
+MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 DATE_OR_EXPONENT = re.compile(
-    r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{2,4}|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d"
-    r"|\d([.,]\d+)?E\+\d+"
+    rf"\d{{4}}-\d\d-\d\d( .*)?|\d\d?/\d\d?/\d+|\d\d?[-. ]+{MONTH}|{MONTH}-\d\d|\d([.,]\d+)?E\+\d+"
 )
 
 

@@ -73,6 +73,13 @@ def test_word_boundaries_outweigh_the_writers_habit(study):
     assert study.rows("codes", "quote")[0] == "g matters great"
 
 
+def test_a_selection_past_the_last_line_does_not_shift_the_others(study):
+    text = "\ufeff" + pasted("Rate?", "Use (9.4%), so.").rstrip()
+    found = [(30, 46, "x", "A"), (35, 39, "y", "A")]
+    study.run("codes", study.file("p.qdpx", qdpx({"P1": (text, found)})))
+    assert study.rows("codes", "quote") == ["Use (9.4%), so.", "9.4%"]
+
+
 def test_a_selection_across_a_label_codes_both_utterances(study):
     study.run("codes", project(study, ("Value?\nChatGPT said:\nAbout", "x"), ("9%", "y")))
     assert study.rows("codes", CODED) == [

@@ -41,6 +41,7 @@ def test_unlabelled_arrows_need_a_declared_meaning(study, refused):
         "\ufeff- Value\r\n  - Data\r\n    * 2023 sales\r\n  - Model (after: data)\r\n",
         "Value\n1. Data\n1.1 2023 sales\n2. Model (after 1)\n",
         "0 Value\n  1 Data\n    1.1 2023 sales\n  2 Model (after 1)\n",
+        "Value\n├── Data\n│   └── 2023 sales\n└── Model (after Data)\n",
         "# Value\n## Data\n- 2023 sales\n## Model (after Data)\n",
         "1. Value\n   1. Data\n      1. 2023 sales\n   2. Model (after Data)\n",
     ],
@@ -96,11 +97,11 @@ def test_codes_and_grades_follow_renumbered_subtasks(study, refused):
 
 def test_an_inserted_subtask_does_not_take_anothers_id(study):
     study.run("decomposition", study.file("a.txt", "Data\nProfit (after tax)\n"))
-    study.run("decomposition", study.file("a.txt", "Plan\nData\nProfit (after tax)\n"))
+    study.run("decomposition", study.file("a.txt", "5 forces\nData\nProfit (after tax)\n"))
     assert study.rows("subtasks", "subtask_id name") == [
         ("1", "Data"),
         ("2", "Profit (after tax)"),
-        ("3", "Plan"),
+        ("3", "5 forces"),
     ]
 
 

@@ -63,6 +63,8 @@ def test_the_latest_is_by_time_and_never_by_a_guess_at_the_date(study, refused):
         " P1 ;data completeness;G;5,0;4 – Good\n;;;;\nTotal;;;5;4\n",
         "Participant,Grader,Completeness [Data completeness],Output quality [Data completeness]\n"
         "P1,G,5,4\n",
+        "Which participant?,Your name,How complete is it? - 1.10,"
+        "Output quality. Note: 0 is none - 1.10\nP1,G,5,4\n",
         "Participant\tGrader\t1.10_completeness\t1.10_output_quality\nP1\tG\t5\tGood (4)\n",
         "Participant,Grader,Subtask,Criterion,Score\nP1,G,1.10,Completeness,5\n"
         "P1,G,1.10,Output quality,4\n",

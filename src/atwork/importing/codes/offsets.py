@@ -21,6 +21,7 @@ EDGES, NAME = 2.0, 4.0
 # What evidence must outweigh: each departure from the writer's known habit, and the winner
 # across the whole project.
 HABIT, PROJECT = 0.6, 1.0
+OVERRUN = 2  # a selection can take in a last line ending that the bundled text lacks
 FIRST_IDEOGRAPH = "\u2e80"
 
 
@@ -55,7 +56,8 @@ def parse(words: str) -> Convention:
 
 
 def read(sources: list[Source], origin: str, forced: Convention | None) -> list[Reading]:
-    habit = next((known for name, known in HABITS.items() if name in origin.lower()), Convention())
+    known = next((habit for name, habit in HABITS.items() if name in origin.lower()), None)
+    habit = known or Convention()
     prior = {one: -HABIT * len(set(one) - set(habit)) for one in CONVENTIONS}
     texts = [unix_lines(source.text.removeprefix("\ufeff")) for source in sources]
     trials = [_trials(source, text) for source, text in zip(sources, texts, strict=True)]
@@ -66,7 +68,7 @@ def read(sources: list[Source], origin: str, forced: Convention | None) -> list[
         best = forced or max(CONVENTIONS, key=lambda one: prior[one] + trial[one][0])
         score, spans = trial[best]
         sound = sum(_edges(text, span) >= EDGES / 2 + 0.5 for span in spans)
-        outside = any(not 0 <= start <= end <= len(text) for start, end in spans)
+        outside = any(_edges(text, span) < 0 for span in spans)
         if outside or (not forced and len(spans) >= 5 and sound < len(spans) / 2):
             raise AtworkError(
                 f"the selections of source '{source.name}' do not fit its text (the nearest "
@@ -78,9 +80,11 @@ def read(sources: list[Source], origin: str, forced: Convention | None) -> list[
             for one, (points, others) in trial.items()
             if points >= score and others != spans and one.end == best.end
         ]
-        doubt = None
+        doubt, (usual_score, usual) = None, trial[habit]
         if rivals and not forced:
             doubt = f"{rivals[0]} fits as well"
+        elif not forced and known and usual != spans and score < usual_score + NAME:
+            doubt = f"its few selections fit {best} better than this program's usual {habit}"
         elif sound < 0.8 * len(spans):
             doubt = f"only {sound} of {len(spans)} selections start and end between words"
         readings.append(Reading(text, spans, best, doubt))
@@ -113,13 +117,14 @@ def _trials(source: Source, text: str) -> dict[Convention, tuple[float, list[Spa
 
 def _edges(text: str, span: Span) -> float:
     start, end = span
-    if not 0 <= start <= end <= len(text):
+    if not 0 <= start <= end <= len(text) + OVERRUN:
         return -10 * NAME
     points = 0.0
     for at, inner in ((start, text[start : start + 1]), (end, text[end - 1 : end])):
         around = text[max(at - 1, 0) : at + 1]
-        if not (len(around) == 2 and around.isalnum() and max(around) < FIRST_IDEOGRAPH):
-            points += 0.75 if inner.isspace() else 1
+        in_word = len(around) == 2 and around.isalnum() and max(around) < FIRST_IDEOGRAPH
+        if not in_word:
+            points += 1 if inner.strip() else 0.75
     return points
 
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from atwork.importing.codes.codings import Coded, CodedFile, Coding, excerpt
 from atwork.importing.codes.locate import Piece, Transcript
 from atwork.importing.codes.project import Owners
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft
+from atwork.importing.draft import Draft, listing
 from atwork.importing.names import fold
 from atwork.importing.transcripts import pasted
 from atwork.importing.transcripts.merge import whole
@@ -40,6 +41,7 @@ def read(draft: Draft, path: Path, owners: Owners, labels: pasted.Labels) -> Cod
     result = CodedFile([Code((name,)) for name in names])
     if bare := [quotation for quotation in everything if not quotation.codes]:
         draft.note(f"{path}: quotations with no code: {len(bare):,}, the first in {bare[0].place}.")
+    repeated: list[str] = []
     held, whose = draft.table("utterances").by("participant_id"), owners(list(documents))
     for document, name in whose.items():
         who = draft.roster.find(name) or name
@@ -51,7 +53,12 @@ def read(draft: Draft, path: Path, owners: Owners, labels: pasted.Labels) -> Cod
             continue
         if who not in result.participants:
             result.participants[who] = Coded(Transcript(held[who]))
-        result.unplaced += _place(result.participants[who], documents[document], labels)
+        result.unplaced += _place(result.participants[who], documents[document], labels, repeated)
+    if repeated:
+        draft.warn(
+            f"{path}: these quotations repeat within their utterance, and were put on the first "
+            f"occurrence: {listing(repeated, '; ')}."
+        )
     return result
 
 
@@ -100,7 +107,10 @@ def _quotations(draft: Draft, path: Path) -> Iterator[Quotation]:
         )
 
 
-def _place(coded: Coded, quotations: list[Quotation], labels: pasted.Labels) -> Iterator[str]:
+def _place(
+    coded: Coded, quotations: list[Quotation], labels: pasted.Labels, repeated: list[str]
+) -> Iterator[str]:
+    """Add a document's codings, and say which cannot be placed."""
     transcript = coded.transcript
     found = [transcript.find(pasted.dialogue(quotation.text, labels)) for quotation in quotations]
     # Quotations that occur once show what the paragraph numbers mean.
@@ -110,6 +120,8 @@ def _place(coded: Coded, quotations: list[Quotation], labels: pasted.Labels) -> 
         if quotation.paragraph and len(candidates) == 1
     )
     lines_agree = all(_line(transcript, piece) == paragraph for paragraph, piece in anchors)
+    if any(later < earlier for (_, earlier), (_, later) in pairwise(anchors)):
+        anchors = []
     for quotation, candidates in zip(quotations, found, strict=True):
         if not quotation.codes:
             continue
@@ -118,6 +130,8 @@ def _place(coded: Coded, quotations: list[Quotation], labels: pasted.Labels) -> 
             candidates = (lines_agree and on_line) or _in_order(candidates, paragraph, anchors)
         # Repeats within one utterance are the same words in the same turn.
         if len({one[0].utterance for one in candidates}) == 1:
+            if len(candidates) > 1:
+                repeated.append(quotation.place)
             coded.codings += [
                 Coding(Code((name,)), "", piece)
                 for name in quotation.codes
@@ -145,8 +159,6 @@ def _in_order(
     """Keep the candidates that lie between the quotations of earlier and later paragraphs."""
     low = bisect_left(anchors, paragraph, key=lambda anchor: anchor[0])
     high = bisect_right(anchors, paragraph, key=lambda anchor: anchor[0])
-    if low < high:  # another quotation starts in the same paragraph
-        return [one for one in candidates if one[0].utterance == anchors[low][1].utterance]
     return [
         one
         for one in candidates

@@ -39,6 +39,8 @@ def run(
         else:
             raise AtworkError(f"a decomposition is read from these types: {', '.join(SUFFIXES)}.")
         nodes = tree.checked(nodes)
+        if not any(node.parent for node in nodes):
+            draft.warn(f"{path}: no subtask is under another. If some should be, indent them.")
         _merge(draft, nodes, folded(mapping))
     draft.note(
         f"{path}: {len(nodes):,} subtasks, {sum(len(n.after) for n in nodes):,} dependencies."

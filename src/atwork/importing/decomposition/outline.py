@@ -7,7 +7,7 @@ from atwork.errors import AtworkError
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.names import fold
 
-LINE = re.compile(r"(?P<indent>\s*)(?:(?P<heading>#+)\s+|[-*+–]\s+|[•◦▪‣]\s*)?(?P<text>.*)")
+LINE = re.compile(r"(?P<indent>[\s│├└─]*)(?:(?P<heading>#+)\s+|[-*+–]\s+|[•◦▪‣]\s*)?(?P<text>.*)")
 # A bare number that could be a year is part of the name.
 NUMBER = re.compile(r"(?:(\d{1,3}(?:\.\d+)*)(?:[.):]|\s+[-–])?|[a-zA-Z][.)]|[ivxIVX]+[.)])\s+(.+)")
 AFTER = re.compile(r"(.+?)\s*[(\[]after:?\s+([^()]+)[)\]]", re.IGNORECASE)
@@ -20,13 +20,12 @@ def read(text: str) -> list[Node]:
         if RULE.fullmatch(line) or not (parts := LINE.fullmatch(line.rstrip())):
             continue
         node = Node(" ".join(parts["text"].split()).strip("*"), f"line {number}")
-        if numbered := NUMBER.fullmatch(node.name):
-            node.id, node.name = numbered[1], numbered[2]
         if ordered := AFTER.fullmatch(node.name):
             node.name, follows[node] = ordered[1], ordered[2]
         nodes.append(node)
         # Headings rank above all other lines.
         depths.append(len(parts["heading"]) - 100 if parts["heading"] else parts["indent"])
+    _take_numbers(nodes)
     indents = "".join(depth for depth in depths if isinstance(depth, str))
     if "\t" in indents and indents.strip("\t"):
         raise AtworkError("it is indented with both tabs and spaces. Use one or the other.")
@@ -34,6 +33,17 @@ def read(text: str) -> list[Node]:
     _apply_numbers(nodes)
     _link(nodes, follows)
     return nodes
+
+
+def _take_numbers(nodes: list[Node]) -> None:
+    """Part numbers from names. In an outline that is not numbered, "5 forces" is a name."""
+    found = {node: parts for node in nodes if (parts := NUMBER.fullmatch(node.name))}
+    counted = len(found) == len(nodes) or (
+        len(found) > 1 and any(parts[1] in ("0", "1", "1.1") for parts in found.values())
+    )
+    for node, parts in found.items():
+        if counted or node.name.partition(" ")[0] != parts[1]:
+            node.id, node.name = parts[1], parts[2]
 
 
 def _nest(nodes: list[Node], depths: list[int]) -> None:
@@ -52,6 +62,9 @@ def _nest(nodes: list[Node], depths: list[int]) -> None:
 
 def _apply_numbers(nodes: list[Node]) -> None:
     """Dotted numbers are ids and show the nesting. Numbers that restart in each list do not."""
+    # Above a numbered outline, one line without a number, or numbered 0, is the whole task.
+    root = nodes[0] if nodes[1:] and nodes[0].id in (None, "0") else None
+    root = root if all(node.id for node in nodes[1:] if not node.parent) else None
     ids = [node.id for node in nodes if node.id]
     if len(set(ids)) < len(ids) and not any("." in name for name in ids):
         for node in nodes:
@@ -60,9 +73,6 @@ def _apply_numbers(nodes: list[Node]) -> None:
     for node in nodes:
         if node.id and by_id.setdefault(node.id, node) is not node:
             raise AtworkError(f"{node.place}: the number {node.id} is used twice. Change one.")
-    # Above a numbered outline, one line without a number, or numbered 0, is the whole task.
-    root = nodes[0] if nodes[1:] and nodes[0].id in (None, "0") else None
-    root = root if all(node.id for node in nodes[1:] if not node.parent) else None
     for node in nodes:
         above = (node.id or "").rpartition(".")[0]
         if above in by_id:

@@ -13,7 +13,7 @@ from atwork.settings import DEFAULT_SCALES
 MEASURES: tuple[str, ...] = tuple(DEFAULT_SCALES)
 # What can be said of one subtask.
 FIELDS = {
-    "completeness": r"\bcompleteness\b",
+    "completeness": r"\bcompleteness\b|^how complete\b",
     "output_quality": r"\boutput[ -]?quality\b|\bquality of (the )?output\b|^quality( \(.*)?$",
     "room_for_improvement": r"\broom[ -]?for[ -]?improvement\b",
     "satisfactory": r"\bsatisfactory\b",
@@ -23,7 +23,10 @@ ID = r"([ -]?(id|code|number|no\.?|#|name))?"
 # What says whose grades a row holds: the header itself, then words within a question.
 KEYS = {
     "participant_id": (rf"(participant|student|subject){ID}|pid", r"\bparticipant\b"),
-    "grader_id": (rf"(grader|rater|marker|assessor|evaluator|reviewer){ID}", r"\b(grader|rater)\b"),
+    "grader_id": (
+        rf"(grader|rater|marker|assessor|evaluator|reviewer){ID}",
+        r"\b(grader|rater|graded by|your name)\b",
+    ),
     "subtask_id": (rf"(sub ?-?)?task{ID}", r"\bsub-?task\b"),
     "timestamp": (r"time ?stamp|completion time", None),
     "measure": (r"measure|criterion|dimension|metric", None),
@@ -49,10 +52,14 @@ def _words(text: str) -> str:
 def field(text: str) -> str | None:
     """The one measure that a text names, or "comment"."""
     words = _words(text)
-    if re.search(COMMENT, re.sub(r"\(.*\)", "", words)):
+    found = {name: at.start() for name, form in FIELDS.items() if (at := re.search(form, words))}
+    # "Notes on completeness" is a comment, but not "Completeness. Note that 0 means..."
+    comment = re.search(COMMENT, words)
+    if comment and (
+        comment.end() == len(words) or all(comment.start() < n for n in found.values())
+    ):
         return "comment"
-    found = [name for name, pattern in FIELDS.items() if re.search(pattern, words)]
-    return found[0] if len(found) == 1 else None
+    return next(iter(found)) if len(found) == 1 else None
 
 
 class Headers:

@@ -68,6 +68,8 @@ def _message(data: Any, default_model: str | None, left_out: Counter[str]) -> Me
         return Message(role, _canvas(content, left_out), model)
     elif role not in ("user", "assistant") or recipient != "all":
         left_out["tool"] += 1
+    elif data.get("channel") == "analysis":
+        left_out["reasoning"] += 1
     elif kind not in ("text", "multimodal_text"):
         left_out[NOT_DIALOGUE.get(kind, f"of unknown type '{kind}'")] += 1
     else:

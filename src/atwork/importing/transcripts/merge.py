@@ -60,6 +60,7 @@ class Merger:
         for name, rows in groupby(kept, key=lambda row: row.get("conversation_id")):
             earlier[name] += _words(list(rows))
         new: list[Cells] = []
+        abandoned: list[Cells] = []
         taken: dict[str, list[tuple[str, str]]] = {}
         for conversation in conversations:
             arrived = conversation.utterances()
@@ -77,7 +78,16 @@ class Merger:
                 turn = str(last + place(row)[0])
                 new.append(row | {"participant_id": who, "turn": turn, "conversation_id": name})
             self._describe(who, conversation, last + 1, place(new[-1])[0])
-            self._set_aside(who, name, conversation)
+            abandoned += [
+                {"participant_id": who, "conversation_id": name, "speaker": speaker, "text": text}
+                for speaker, said, *_ in conversation.abandoned
+                if (text := storable(said))
+            ]
+        # Edited prompts and regenerated replies are kept: the participant may have copied from one.
+        branches = self.draft.table("branches", SET_ASIDE)
+        branches.swap(
+            branches.by("participant_id")[who] if self.replace else [], abandoned, ["text"]
+        )
         if held and self.replace:
             self._move_codes(who, held, new)
         elif new and held and self.codes[who]:
@@ -110,20 +120,6 @@ class Merger:
         self.draft.note(f"{who}: turns {first}-{last} from '{conversation.id}'.{rest}")
         for warning in conversation.warnings:
             self.draft.warn(f"{who}, '{conversation.id}': {warning}")
-
-    def _set_aside(self, who: str, name: str, conversation: Conversation) -> None:
-        """Keep edited prompts and regenerated replies: the participant may have copied from one."""
-        table = self.draft.table("branches", SET_ASIDE)
-        key: Cells = {"participant_id": who, "conversation_id": name}
-        table.swap(
-            [row for row in table.rows if key.items() <= row.items()],
-            [
-                key | {"speaker": message.speaker, "text": storable(message.text)}
-                for message in conversation.abandoned
-                if message.text.strip()
-            ],
-            ["speaker", "text"],
-        )
 
     def _move_codes(self, who: str, old: list[Cells], new: list[Cells]) -> None:
         """Follow each utterance whose text is unchanged to its new turn."""
