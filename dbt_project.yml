@@ -7,6 +7,7 @@ test-paths: [tests/data]
 
 flags:
   send_anonymous_usage_stats: false
+  indirect_selection: buildable
 
 models:
   +materialized: table

@@ -25,12 +25,14 @@
     {% set number = '((?:[$€£¥]|USD|EUR|GBP)\\p{Zs}?\\(?)?(\\d{1,3}(?:,\\d{3})+(?:\\.\\d+)?|\\d+(?:\\.\\d+)?|\\B\\.\\d+)'
         ~ '(?:\\)?\\p{Zs}?(%|(?i:per ?cent|pct)\\b)'
         ~ '|((?i:[\\s\\p{Zs}-]?(?:thousand|million|billion|trillion|mn|bn|tn)|k|mm?|b)| (?:K|MM?|B))\\b)?' %}
+    {# Runs of words are one piece, for speed; they stop where http, www or doi may begin. #}
+    {% set prose = '\\pL[\\pL\\d_]*(?:,? [a-ce-gi-vx-z][\\pL\\d_]*)*' %}
     with pieces as (
         select {{ keys }}, unnest(cut) as piece, generate_subscripts(cut, 1) as place
         from (
             select
                 {{ keys }},
-                regexp_extract_all(text, '{{ not_numbers }}|{{ number }}|\pL[\pL\d_]*|(?s:.)') as cut
+                regexp_extract_all(text, '{{ not_numbers }}|{{ number }}|{{ prose }}|(?s:.)') as cut
             from {{ relation }}
         )
     ),
@@ -41,13 +43,17 @@
             sum(length(piece)) over (partition by {{ keys }} order by place rows unbounded preceding)
                 as end_char
         from pieces
-        qualify regexp_full_match(piece, '{{ number }}')
+    ),
+
+    split as (
+        select *, regexp_extract(piece, '{{ number }}', ['currency', 'digits', 'percent', 'scale']) as part
+        from placed
+        where regexp_full_match(piece, '{{ number }}')
     ),
 
     parsed as (
         select
             *,
-            regexp_extract(piece, '{{ number }}', ['currency', 'digits', 'percent', 'scale']) as part,
             replace(part.digits, ',', '') as digits,
             case left(regexp_extract(lower(part.scale), '\pL+'), 2)
                 when '' then 0
@@ -57,7 +63,7 @@
                 when 'tn' then 12
                 else if(contains(lower(part.scale), 'b'), 9, 6)
             end as exponent
-        from placed
+        from split
     )
 
     select

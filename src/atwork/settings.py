@@ -69,7 +69,7 @@ class Settings(BaseModel):
     cache_dir: str = Field("cache", description="Where scores and other slow results are kept.")
     random_seed: int = Field(1, ge=0, lt=2**32, description="Seeds estimates and the bootstrap.")
     quadrature_points: int = Field(
-        7, ge=1, le=51, description="Quadrature points per random effect."
+        7, ge=3, le=51, description="Quadrature points per random effect."
     )
     bootstrap_replicates: int = Field(
         0, ge=0, le=100_000, description="Parametric bootstrap replicates per regression."

@@ -1,9 +1,9 @@
 """The cross-encoder and the embedder, loaded and run in batches."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 
 from atwork.errors import AtworkError
 from atwork.language import packed
-from atwork.language.checkpoints import Checkpoint
+from atwork.language.checkpoints import Checkpoint, locate
 from atwork.language.packed import Tokens
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32768, "mps": 4096}
 MAX_THREADS = 16
 
 Pair = tuple[str, str]
+
+# A cluster's worker runs several participants at once, and a tokenizer is not thread-safe.
+ONE_AT_A_TIME = Lock()
 
 
 def best_device() -> str:
@@ -35,10 +38,6 @@ def best_precision() -> str:
     return "bfloat16" if best_device() == "cpu" and native else "float32"
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class _Encoder:
     def __init__(self, model: Any, precision: str) -> None:
         self.device = best_device()
@@ -50,14 +49,18 @@ class _Encoder:
         else:
             self.network.to(self.device, getattr(torch, precision))
 
+    def _tokenize(self, texts: Sequence[Any], limit: int) -> list[Tokens]:
+        with ONE_AT_A_TIME:
+            encoded = self.tokenizer(
+                list(texts), truncation=True, max_length=limit, return_token_type_ids=True
+            )
+        return list(map(Tokens, encoded["input_ids"], encoded["token_type_ids"]))
+
     def _run(
         self, texts: Sequence[Any], step: Callable[[list[Tokens]], torch.Tensor], threads: int
     ) -> NDArray[np.float32]:
         """Apply `step` to length-sorted batches, and give its rows in the texts' order."""
-        encoded = self.tokenizer(
-            list(texts), truncation=True, max_length=self.token_limit, return_token_type_ids=True
-        )
-        tokens = list(map(Tokens, encoded["input_ids"], encoded["token_type_ids"]))
+        tokens = self._tokenize(texts, self.token_limit)
         order = sorted(range(len(tokens)), key=lambda index: len(tokens[index].ids))
 
         def run_batch(batch: list[Tokens]) -> NDArray[np.float32]:
@@ -102,8 +105,7 @@ class PairScorer(_Encoder):
         return self._run(pairs, self._step, threads)
 
     def too_long(self, pairs: Sequence[Pair]) -> list[bool]:
-        encoded = self.tokenizer(list(pairs), truncation=True, max_length=self.token_limit + 1)
-        return [len(ids) > self.token_limit for ids in encoded["input_ids"]]
+        return [len(ids) > self.token_limit for ids, _ in self._tokenize(pairs, self.token_limit + 1)]
 
     def _step(self, batch: list[Tokens]) -> torch.Tensor:
         if not self.packed:
@@ -145,12 +147,13 @@ def _load(kind: str, checkpoint: Checkpoint) -> Any:
 
 
 @cache
-def load_scorer(checkpoint: Checkpoint, precision: str) -> PairScorer:
-    from transformers import PreTrainedConfig
+def load_scorer(name: str, revision: str, precision: str) -> PairScorer:
+    from transformers import PretrainedConfig
 
+    checkpoint = locate(name, revision)
     # Given a model with no head, the library would add an untrained one and carry on.
-    config, _ = PreTrainedConfig.get_config_dict(checkpoint.folder)
-    if any(name.endswith("SequenceClassification") for name in config.get("architectures") or []):
+    config, _ = PretrainedConfig.get_config_dict(checkpoint.folder)
+    if any(kind.endswith("SequenceClassification") for kind in config.get("architectures") or []):
         model = _load("CrossEncoder", checkpoint)
         if model.num_labels == 1 and isinstance(model.activation_fn, torch.nn.Sigmoid):
             return PairScorer(model, precision)
@@ -161,5 +164,5 @@ def load_scorer(checkpoint: Checkpoint, precision: str) -> PairScorer:
 
 
 @cache
-def load_embedder(checkpoint: Checkpoint, precision: str) -> Embedder:
-    return Embedder(_load("SentenceTransformer", checkpoint), precision)
+def load_embedder(name: str, revision: str, precision: str) -> Embedder:
+    return Embedder(_load("SentenceTransformer", locate(name, revision)), precision)

@@ -33,7 +33,7 @@ def supports(model: Any) -> bool:
 
 
 def _dense(linear: torch.nn.Linear, gelu: bool = False) -> Callable[[Tensor], Tensor]:
-    if linear.weight.dtype != torch.bfloat16:
+    if linear.weight.dtype != torch.bfloat16 or not torch.ops.mkldnn._is_mkldnn_bf16_supported():
         return (lambda rows: functional.gelu(linear(rows))) if gelu else linear
     # oneDNN otherwise reorders the weights on every call. torch.compile uses these operators.
     weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight, 1024)

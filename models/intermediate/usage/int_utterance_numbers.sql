@@ -1,0 +1,1 @@
+{{ numbers_in(ref('int_utterances'), 'participant_id, step') }}

@@ -1,0 +1,12 @@
+select
+    participant_id,
+    subtask_id,
+    grade,
+    list(grader_id order by grader_id) as graders,
+    list(level order by grader_id) as levels,
+    max(level) - min(level) as gap
+from {{ ref('int_shared_grades') }}
+where cohort is null
+group by participant_id, subtask_id, grade
+having gap > 0
+order by gap desc, participant_id asc, subtask_id asc, grade asc

@@ -1,0 +1,10 @@
+sources:
+  - name: optional_seeds
+    description: Seed files that a study may lack. docs/inputs.md describes their columns.
+    schema: main
+    tables:
+      - {name: dependencies, description: One row per pair of siblings that come in order.}
+      - {name: codebook, description: One row per inductive code.}
+      - {name: coverage, description: One row per stretch of a transcript that a coder read.}
+      - {name: reports, description: One row per document that a participant handed in.}
+      - {name: grades, description: 'One row per participant, subtask and grader.'}

@@ -1,0 +1,65 @@
+"""`atwork check`: build the tables that need no language model, and say what they show."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from atwork import running, study
+from atwork.errors import AtworkError
+from atwork.expectations import DATA_DOCS
+
+SELECTION = ["--select", "+tag:check", "--exclude-resource-type", "unit_test", "--log-level", "none"]
+# Each query gives the lines under its heading.
+SUMMARIES = {
+    "Participants": """
+        select format(
+            '{}: {} people; {} excluded; of the rest, {} without a transcript, {} not yet coded, '
+            '{} without a report, {} without grades',
+            cohort, count(*), count(excluded),
+            count(*) filter (excluded is null and n_turns = 0),
+            count(*) filter (excluded is null and n_turns > 0 and n_codes = 0),
+            count(*) filter (excluded is null and report_words = 0),
+            count(*) filter (excluded is null and n_graded = 0))
+        from stg_participant_profiles group by cohort order by cohort""",
+    "Expectations not met (dq_cohort_expectations)": """
+        select format('{}: {}', cohort, description || coalesce(' Observed: ' || observed, ''))
+        from dq_cohort_expectations where not is_met order by all""",
+    "Coders' agreement (fct_code_reliability)": """
+        select format('{}: alpha {}, kappa {}, over {} utterances', coalesce(cohort, 'all cohorts'),
+            coalesce(printf('%.2f', alpha), 'undefined'),
+            coalesce(printf('%.2f', kappa), 'undefined'), n_utterances)
+        from fct_code_reliability where code is null order by cohort nulls first""",
+    "Graders' agreement (fct_grade_reliability)": """
+        select format('{}, {}: ordinal alpha {}, weighted kappa {}, over {} subtasks',
+            coalesce(cohort, 'all cohorts'), grade, coalesce(printf('%.2f', alpha), 'undefined'),
+            coalesce(printf('%.2f', kappa), 'undefined'), n_items)
+        from fct_grade_reliability order by cohort nulls first, grade""",
+    "To review": """
+        select count(*) || ' codes that coders differ on (fct_code_disagreements)'
+        from fct_code_disagreements
+        union all select count(*) || ' grades that graders differ on (fct_grade_disagreements)'
+        from fct_grade_disagreements
+        union all select count(*) || ' turns whose two sides differ in codes (fct_turn_review)'
+        from fct_turn_review""",
+}
+
+
+def check_study(folder: Path, say: Callable[[str], None]) -> int:
+    """Gives the number of errors."""
+    with study.exclusive(folder):
+        running.prepare(folder)
+        say(f"Checking {folder} ...")
+        results = running.dbt_build(folder, SELECTION)
+        if broken := [name for name in running.failures(results) if name != running.GATE]:
+            raise AtworkError(f"The check failed at {broken[0]}: {results[broken[0]].message}")
+        with study.connect(folder) as database:
+            problems = database.sql("select severity, message from dq_problems").fetchall()
+            n_errors = sum(severity == "error" for severity, _ in problems)
+            sections = {"Problems (dq_problems)": [message for _, message in problems]}
+            # With errors, the tables behind the gate were not rebuilt.
+            for heading, query in list(SUMMARIES.items())[: 1 if n_errors else None]:
+                sections[heading] = [line for (line,) in database.sql(query).fetchall()]
+    for heading, lines in sections.items():
+        say("\n  ".join([f"\n{heading}", *(lines or ["none"])]))
+    if not n_errors:
+        say(f"\nNo errors. The expectations in full: {folder / DATA_DOCS / 'index.html'}")
+    return n_errors

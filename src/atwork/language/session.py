@@ -1,0 +1,97 @@
+"""Scores and embeddings for a study, through its cache. A model loads only when needed."""
+
+import hashlib
+import os
+import struct
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwork.cache import Cache, digest
+from atwork.language import encoders
+from atwork.language.checkpoints import locate
+from atwork.language.encoders import Pair
+
+SCORE = struct.Struct("<f?")  # the score, and whether the pair was cut to the token limit
+SECONDS_PER_SAVE = 10
+FIRST_SAVE_PAIRS = 32
+TEXTS_PER_CALL = 4096
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _ignore(_: int) -> None:
+    return None
+
+
+@dataclass
+class Session:
+    settings: Mapping[str, Any]
+    precision: str = field(default_factory=encoders.best_precision)
+    threads: int = field(default_factory=_cores)
+    revisions: dict[str, str] = field(default_factory=dict)
+    # Told the number of words in each batch of pairs that is done.
+    advance: Callable[[int], Any] = _ignore
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(self.settings["cache_dir"])
+
+    def identity(self, role: str) -> tuple[str, str]:
+        """All that a model's outputs depend on. The role is the setting that names it."""
+        if role not in self.revisions:
+            self.revisions[role] = locate(self.settings[role]).revision
+        return self.revisions[role], self.precision
+
+    def scorer(self) -> encoders.PairScorer:
+        return self._load(encoders.load_scorer, "similarity_model")
+
+    def score(self, pairs: Sequence[Pair]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """Each pair's score, and whether it was too long for the model."""
+        model = digest("score", self.identity("similarity_model"))
+        keys = [_pair_key(model, pair) for pair in pairs]
+        known = self.cache.get_many(keys)
+        missing = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}
+        self.advance(_words(pairs) - _words(list(missing.values())))
+        todo, step = list(missing), FIRST_SAVE_PAIRS
+        while todo:
+            batch, todo = todo[:step], todo[step:]
+            scorer, texts, started = self.scorer(), [missing[key] for key in batch], time.monotonic()
+            scores = map(SCORE.pack, scorer.score(texts, self.threads), scorer.too_long(texts))
+            fresh = dict(zip(batch, scores, strict=True))
+            self.cache.put_many(fresh)
+            known |= fresh
+            self.advance(_words(texts))
+            pace = SECONDS_PER_SAVE / (time.monotonic() - started + 1e-3)
+            step = max(FIRST_SAVE_PAIRS, int(step * min(pace, 4)))
+        table = np.frombuffer(b"".join(map(known.__getitem__, keys)), "<f4,?")
+        return table["f0"], table["f1"]
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        embedder = self._load(encoders.load_embedder, "embedding_model")
+        distinct, places = np.unique(np.array(texts, dtype=object), return_inverse=True)
+        vectors = [
+            embedder.embed(distinct[start : start + TEXTS_PER_CALL].tolist(), self.threads)
+            for start in range(0, len(distinct), TEXTS_PER_CALL)
+        ]
+        return np.concatenate(vectors)[places]
+
+    def _load(self, loader: Callable[..., Any], role: str) -> Any:
+        with encoders.ONE_AT_A_TIME:
+            return loader(self.settings[role], *self.identity(role))
+
+
+def _pair_key(model: bytes, pair: Pair) -> bytes:
+    first, second = pair
+    text = f"{len(first)} {first}{second}".encode()
+    return hashlib.blake2b(text, digest_size=16, key=model).digest()
+
+
+def _words(pairs: Sequence[Pair]) -> int:
+    return sum(first.count(" ") + second.count(" ") + 2 for first, second in pairs)

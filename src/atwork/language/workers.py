@@ -1,0 +1,95 @@
+"""Do slow work one participant at a time, here or on a Dask cluster, and keep each result."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from atwork.errors import AtworkError
+from atwork.language.session import Session
+
+CONNECT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Job:
+    key: bytes  # all that the result depends on
+    cost: int
+    work: Callable[[Any, Session], Any]  # its result must suit JSON
+    data: Any
+
+
+def say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+def run_jobs(
+    jobs: Sequence[Job],
+    session: Session,
+    label: str,
+    announce: Callable[[list[Job]], None] | None = None,
+) -> list[Any]:
+    """Each job's result. `announce` is told of the jobs that the cache does not answer."""
+    todo = list({job.key: job for job in jobs if session.cache.get(job.key) is None}.values())
+    say(f"{label}: {len(todo)} of {len(jobs)} participants are new or changed.")
+    if todo:
+        if announce:
+            announce(todo)
+        with tqdm(
+            desc=label,
+            total=sum(job.cost for job in todo),
+            bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed} so far, {remaining} left",
+            mininterval=0.5 if sys.stderr.isatty() else 30,
+            smoothing=0.02,
+        ) as bar:
+            run = _on_cluster if session.settings["scheduler_address"] else _here
+            done = 0
+            for job, result in run(todo, session, bar):
+                session.cache.put(job.key, result)
+                done += job.cost
+                bar.update(done - bar.n)
+    return [session.cache.get(job.key) for job in jobs]
+
+
+def _do(job: Job, session: Session) -> Any:
+    # With more threads the last digits would depend on their number.
+    with threadpool_limits(1, user_api="blas"):
+        return job.work(job.data, session)
+
+
+def _here(jobs: list[Job], session: Session, bar: tqdm) -> Iterator[tuple[Job, Any]]:
+    for job in jobs:
+
+        def advance(words: int, end: int = bar.n + job.cost) -> None:
+            bar.update(min(words, end - bar.n))
+
+        yield job, _do(job, replace(session, advance=advance))
+
+
+def _on_cluster(jobs: list[Job], session: Session, bar: tqdm) -> Iterator[tuple[Job, Any]]:
+    address = session.settings["scheduler_address"]
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise AtworkError(
+            'scheduler_address needs Dask: in the checkout, run pip install ".[cluster]".'
+        ) from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise AtworkError(
+            f"No Dask scheduler answers at {address}. Start one, or clear scheduler_address."
+        ) from error
+    with client:
+        if not client.nthreads():
+            say(f"Waiting for a worker to join {address}.")
+        futures = {
+            client.submit(_do, job, replace(session, threads=1), priority=job.cost, pure=False): job
+            for job in jobs
+        }
+        for future in as_completed(futures, loop=client.loop):
+            yield futures[future], future.result()
+            future.release()

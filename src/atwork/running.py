@@ -1,0 +1,66 @@
+"""Run dbt on a study, after the checks that dbt itself would answer with a traceback."""
+
+
+
+from collections.abc import Sequence
+from contextlib import chdir
+from pathlib import Path
+from typing import Any
+
+from atwork import study
+from atwork.errors import AtworkError
+from atwork.importing.store import recover
+from atwork.scaffold import refresh_vendor
+from atwork.seeds import LAYOUTS, REQUIRED_SEEDS, read_seed
+
+GATE = "input_has_no_errors"
+
+
+def prepare(folder: Path) -> None:
+    """Call this under the study's lock."""
+    recover(folder)
+    _check_seed_files(folder)
+    if (folder / study.DATABASE).exists():
+        with study.connect(folder, read_only=False):
+            pass
+    refresh_vendor(folder)
+
+
+def _check_seed_files(folder: Path) -> None:
+    seeds = study.seed_files(folder)
+    for path in seeds:
+        try:
+            path.read_text(encoding="utf-8")
+        except UnicodeDecodeError:
+            _, problem, remedy = read_seed(path).problems[0]
+            raise AtworkError(f"{path}: {problem} {remedy}") from None
+    names = {path.stem for path in seeds}
+    for path in (folder / "seeds").glob("*"):
+        name = path.name.lower().partition(".")[0]
+        if name in LAYOUTS and name not in names and path.name != f"{name}.csv":
+            raise AtworkError(f"{path} would not be read. Save it as CSV, named {name}.csv.")
+    for name in REQUIRED_SEEDS:
+        if name not in names:
+            raise AtworkError(
+                f"{folder / 'seeds' / name}.csv is missing. Restore it, or copy it from a new study."
+            )
+
+
+def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
+    """Run `dbt build`, and give each node's result by its name."""
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+    from dbt.cli.main import dbtRunner
+
+    with chdir(folder):
+        here = ["--project-dir", str(Path.cwd()), "--profiles-dir", str(Path.cwd())]
+        outcome = dbtRunner().invoke(["build", *here, *arguments])
+    DuckDBConnectionManager.close_all_connections()  # dbt would keep the database locked
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise outcome.exception
+    if outcome.exception:
+        raise AtworkError(f"dbt could not run: {outcome.exception}")
+    return {result.node.name: result for result in getattr(outcome.result, "results", [])}
+
+
+def failures(results: dict[str, Any]) -> list[str]:
+    return [name for name, result in results.items() if result.status in ("error", "fail")]

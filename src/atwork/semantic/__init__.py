@@ -1,0 +1,1 @@
+"""Semantic similarity between a subtask's passages and the report (Sections 3.6-3.8)."""

@@ -1,0 +1,87 @@
+"""Semantic similarity for a whole study (Sections 3.6-3.8)."""
+
+import time
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, get_type_hints
+
+import numpy as np
+import polars as pl
+from tqdm import tqdm
+
+from atwork.cache import digest
+from atwork.errors import plainly_in_dbt
+from atwork.language.session import Session
+from atwork.language.workers import Job, run_jobs, say
+from atwork.semantic.aggregation import SIZES
+from atwork.semantic.layout import Participant
+from atwork.semantic.participant import Similarity, planned_words, similarities, wants_exact
+
+# Raise this whenever the same inputs would give other results.
+ALGORITHM_VERSION = 1
+PROBE_PAIRS_PER_THREAD = 16
+SCHEMA = pl.Schema(
+    {"participant_id": str, "subtask_id": str}
+    | get_type_hints(Similarity)
+    | {"model_revision": str, "precision": str}
+)
+
+
+@plainly_in_dbt()
+def score_study(
+    texts: pl.DataFrame, chunks: pl.DataFrame, links: pl.DataFrame, settings: Mapping[str, Any]
+) -> pl.DataFrame:
+    """One row per participant with a report and subtask with a passage."""
+    session = Session(settings)
+    own_chunks, own_links = (_by_participant(frame, texts) for frame in (chunks, links))
+    participants = {
+        key[0]: Participant.of(own, own_chunks[key], own_links[key])
+        for key, own in texts.partition_by("participant_id", as_dict=True).items()
+        if own["side"].n_unique() == 2
+    }
+    jobs = [_job(participant, session) for participant in participants.values()]
+    results = run_jobs(jobs, session, "Scoring", partial(_announce, session))
+    rows = [
+        (participant_id, subtask_id, *similarity, *session.identity("similarity_model"))
+        for (participant_id, participant), result in zip(participants.items(), results, strict=True)
+        for subtask_ids, similarity in zip(participant.subtask_ids, result, strict=True)
+        for subtask_id in subtask_ids
+    ]
+    if too_long := sum(Similarity(*row).n_too_long for result in results for row in result):
+        say(f"Scoring: {too_long:,} pairs passed the model's token limit and were cut to it.")
+    return pl.DataFrame(rows, SCHEMA, orient="row").sort("participant_id", "subtask_id")
+
+
+def _by_participant(frame: pl.DataFrame, texts: pl.DataFrame) -> dict[Any, pl.DataFrame]:
+    owned = frame.join(texts.select("text_id", "participant_id"), on="text_id")
+    return owned.partition_by("participant_id", as_dict=True, include_key=False)
+
+
+def _job(participant: Participant, session: Session) -> Job:
+    settings = session.settings
+    inputs = [participant.content, session.identity("similarity_model")]
+    if not wants_exact(participant, settings):
+        inputs += [session.identity("embedding_model"), settings["scoring_effort"], settings["random_seed"]]
+    key = digest("similarity", ALGORITHM_VERSION, inputs)
+    return Job(key, planned_words(participant, settings), similarities, participant)
+
+
+def _announce(session: Session, jobs: list[Job]) -> None:
+    n_exact = sum(wants_exact(job.data, session.settings) for job in jobs)
+    plan = f"{sum(job.data.n_pairs() for job in jobs):,} pairs; {n_exact} participants exactly and {len(jobs) - n_exact} by estimate"
+    if session.settings["scheduler_address"]:
+        say(f"Scoring: {plan}, on the cluster.")
+        return
+    seconds = sum(job.cost for job in jobs) / _words_per_second(jobs[0].data, session)
+    say(f"Scoring: {plan}, in {session.precision}: about {tqdm.format_interval(seconds)}, less what the cache holds.")
+
+
+def _words_per_second(participant: Participant, session: Session) -> float:
+    scorer, size = session.scorer(), SIZES[1]
+    n_pairs = PROBE_PAIRS_PER_THREAD * min(session.threads, 16)
+    passages, report = participant.passages, participant.report
+    columns, rows = (np.resize(side.numbers(size), n_pairs) for side in (passages, report))
+    pairs = [(passages.words[column], report.words[row]) for column, row in zip(columns, rows, strict=True)]
+    started = time.perf_counter()
+    scorer.score(pairs, session.threads)
+    return float(passages.n_words[columns].sum() + report.n_words[rows].sum()) / (time.perf_counter() - started)

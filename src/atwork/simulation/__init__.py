@@ -1,0 +1,1 @@
+"""Synthetic studies of a financial valuation, with known true effects."""

@@ -1,0 +1,49 @@
+"""Trace every report of a study."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from atwork.cache import digest
+from atwork.errors import plainly_in_dbt
+from atwork.language.session import Session
+from atwork.language.workers import Job, run_jobs
+from atwork.tracing.spans import Span, Writing, trace_spans
+
+# Raise this whenever the same inputs would give other results.
+ALGORITHM_VERSION = 1
+SCHEMA = pl.Schema(
+    {"participant_id": pl.String, "origin": pl.String}
+    | dict.fromkeys(
+        ("text_id", "start_char", "end_char", "n_words", "step", "source_start", "source_end"),
+        pl.Int64,
+    )
+)
+
+
+@plainly_in_dbt()
+def trace_study(
+    texts: pl.DataFrame, utterances: pl.DataFrame, stop_words: list[str], settings: Mapping[str, Any]
+) -> pl.DataFrame:
+    session = Session(settings)
+    reports = texts.filter(side="report").sort("text_id").partition_by("participant_id", as_dict=True)
+    dialogues = utterances.sort("step").partition_by("participant_id", as_dict=True)
+    jobs = []
+    for participant, documents in reports.items():
+        dialogue = dialogues.get(participant, utterances.clear())
+        writing = Writing(documents["text"].to_list(), dialogue.select("speaker", "text").rows(), sorted(stop_words))
+        models = [session.identity(role) for role in ("similarity_model", "embedding_model")]
+        key = digest("traces", ALGORITHM_VERSION, writing, models)
+        jobs.append(Job(key, int(documents["n_words"].sum()), trace_spans, writing))
+    rows = [
+        span._asdict()
+        | {
+            "participant_id": documents["participant_id"][0],
+            "text_id": documents["text_id"][span.document],
+            "step": None if span.utterance is None else span.utterance + 1,
+        }
+        for documents, spans in zip(reports.values(), run_jobs(jobs, session, "Tracing"), strict=True)
+        for span in map(Span._make, spans)
+    ]
+    return pl.DataFrame(rows, SCHEMA)
