@@ -1,4 +1,20 @@
 models:
+  - name: fct_models
+    description: One row per language model that the study used.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [role]}
+    columns:
+      - name: role
+        description: The setting that names it.
+      - name: name
+        description: Its hub name, or its folder's name.
+      - name: revision
+        description: Its commit, or a hash of its folder.
+      - name: precision
+        quote: true
+        description: The floating-point type in which it ran.
+
   - name: fct_usage_loadings
     description: One row per component of composite_usage (Section 4.1.4).
     data_tests:
@@ -77,11 +93,8 @@ models:
         description: Those of them that the cross-encoder scored.
       - name: n_too_long
         description: Scored pairs that were cut to the model's token limit.
-      - name: model_revision
-        description: The cross-encoder's commit, or a hash of its folder.
-      - name: precision
-        quote: true
-        description: The floating-point type in which it ran.
+      - name: strongest
+        description: The pairs of int_strongest_pairs.
 
   - name: int_traces
     description: One row per span of a document.

@@ -215,6 +215,34 @@ models:
       - name: n_words
         description: The span's words, in proportion to the source within the passage.
 
+  - name: int_strongest_pairs
+    description: >-
+      One row per subtask and each of its three best-matched passage chunks of a size, among the
+      pairs that were scored.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [participant_id, subtask_id, size, passage_text_id, passage_chunk]}
+    columns:
+      - name: participant_id
+        description: The participant.
+      - name: subtask_id
+        description: The subtask.
+      - name: size
+        description: 20, 50 or 100 words.
+      - name: passage_text_id
+        description: The passage in int_texts.
+      - name: passage_chunk
+        description: The passage's chunk number.
+      - name: report_text_id
+        description: The document in int_texts.
+      - name: report_chunk
+        description: The document's chunk number.
+      - name: score
+        description: The cross-encoder's score.
+        data_tests:
+          - in_range:
+              arguments: {min: 0, max: 1}
+
   - name: int_texts
     description: One row per passage or non-empty document.
     data_tests:

@@ -10,6 +10,8 @@
     'fct_report_spans',
     'fct_report_numbers',
     'fct_usage_loadings',
+    'fct_models',
+    'int_strongest_pairs',
     'fct_model_fits',
     'fct_model_terms',
     'fct_model_comparisons',

@@ -6,6 +6,7 @@ import struct
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from atwork.language import encoders
 from atwork.language.checkpoints import locate
 from atwork.language.encoders import Pair
 
+ROLES = ("similarity_model", "embedding_model")
 SCORE = struct.Struct("<f?")  # the score, and whether the pair was cut to the token limit
 SECONDS_PER_SAVE = 10
 FIRST_SAVE_PAIRS = 32
@@ -48,6 +50,14 @@ class Session:
         if role not in self.revisions:
             self.revisions[role] = locate(self.settings[role]).revision
         return self.revisions[role], self.precision
+
+    def describe(self) -> list[tuple[str, str, str, str]]:
+        """Each model's role, name, revision and precision. A folder's path stays private."""
+        names = {role: self.settings[role] for role in ROLES}
+        return [
+            (role, Path(name).name if Path(name).is_absolute() else name, *self.identity(role))
+            for role, name in names.items()
+        ]
 
     def scorer(self) -> encoders.PairScorer:
         return self._load(encoders.load_scorer, "similarity_model")

@@ -108,7 +108,7 @@ class Participant:
     report: Side
     passages: Side
     topics: list[range]  # each topic's texts
-    subtask_ids: list[list[str]]
+    subtasks: list[dict[str, list[int]]]  # each topic's subtasks, with their own text ids
     content: list[object]  # all that the scores depend on
 
     @classmethod
@@ -116,15 +116,15 @@ class Participant:
         texts = texts.with_columns(pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars())
         documents = texts.filter(side="report").sort("text")
         by_subtask = texts.filter(side="passage").sort("text").group_by("subtask_id").agg("text", "text_id")
-        topics: dict[tuple[str, ...], tuple[list[int], list[str]]] = {}
+        topics: dict[tuple[str, ...], dict[str, list[int]]] = {}
         for subtask_id, passages, text_ids in sorted(by_subtask.rows(), key=lambda row: row[1]):
-            topics.setdefault(tuple(passages), (text_ids, []))[1].append(subtask_id)
+            topics.setdefault(tuple(passages), {})[subtask_id] = text_ids
         ends = np.cumsum([len(passages) for passages in topics]).tolist()
         return cls(
             Side.of(documents["text_id"].to_list(), chunks, links),
-            Side.of([text for ids, _ in topics.values() for text in ids], chunks, links),
+            Side.of([text for subtasks in topics.values() for text in min(subtasks.values())], chunks, links),
             list(map(range, [0, *ends], ends)),
-            [subtask_ids for _, subtask_ids in topics.values()],
+            list(topics.values()),
             [documents["text"].to_list(), list(topics)],
         )
 

@@ -1,6 +1,7 @@
 """One participant's semantic similarities, exact or estimated."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from heapq import nlargest
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from atwork.semantic.surrogate import PASSAGE_EFFECT, REPORT_EFFECT, Effect, Emb
 # `auto` is exact where all pairs cost at most this many times what an estimate would.
 AUTO_EXACT_RATIO = 2
 PAIRS_PER_REQUEST = 20_000
+STRONGEST_PAIRS = 3
 # Cells within about this relative distance of the median are those that move it.
 MEDIAN_BAND = 0.2
 # Roughly how much of a cell comes from the scores of each size.
@@ -32,6 +34,7 @@ class Similarity(NamedTuple):
     n_pairs: int
     n_scored: int
     n_too_long: int
+    strongest: list[tuple[int, int, float]]  # report chunk, passage chunk, score
 
 
 def wants_exact(participant: Participant, settings: Mapping[str, Any]) -> bool:
@@ -58,6 +61,7 @@ class _Scoring:
         self.participant, self.session = participant, session
         self.report, self.passages = participant.report, participant.passages
         self.report_hierarchy = self.report.hierarchy()
+        self.best: dict[int, tuple[float, int]] = {}  # by passage chunk: score, report chunk
         self.too_long = np.zeros(len(self.passages.words), dtype=int)
         self.n_scored = np.zeros(len(self.passages.words), dtype=int)
 
@@ -91,6 +95,7 @@ class _Scoring:
                 self.participant.n_pairs(texts),
                 self._tally(self.n_scored, texts),
                 self._tally(self.too_long, texts),
+                list(self._strongest(texts)),
             )
             for topic, texts in enumerate(topics)
         ]
@@ -147,7 +152,16 @@ class _Scoring:
         )
         np.add.at(self.n_scored, columns, 1)
         np.add.at(self.too_long, columns, too_long)
+        for column, found in zip(columns.tolist(), zip(scores.tolist(), rows.tolist(), strict=True), strict=True):
+            self.best[column] = max(self.best.get(column, found), found)
         return scores.astype(float)
+
+    def _strongest(self, texts: range) -> Iterator[tuple[int, int, float]]:
+        for size in SIZES:
+            scored = [column for column in self.passages.numbers(size, texts).tolist() if column in self.best]
+            for column in nlargest(STRONGEST_PAIRS, scored, key=self.best.__getitem__):
+                score, row = self.best[column]
+                yield row, column, score
 
     def _embed(self, side: Side, effect: Effect) -> EmbeddedSide:
         smallest = side.words[: len(side.numbers(SIZES[0]))]

@@ -1,7 +1,7 @@
 """Semantic similarity for a whole study (Sections 3.6-3.8)."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, get_type_hints
 
@@ -20,10 +20,14 @@ from atwork.semantic.participant import Similarity, planned_words, similarities,
 # Raise this whenever the same inputs would give other results.
 ALGORITHM_VERSION = 1
 PROBE_PAIRS_PER_THREAD = 16
+PAIR = pl.Struct(
+    dict.fromkeys(("size", "passage_text_id", "passage_chunk", "report_text_id", "report_chunk"), pl.Int64)
+    | {"score": pl.Float64}
+)
 SCHEMA = pl.Schema(
     {"participant_id": str, "subtask_id": str}
     | get_type_hints(Similarity)
-    | {"model_revision": str, "precision": str}
+    | {"strongest": pl.List(PAIR)}
 )
 
 
@@ -42,14 +46,32 @@ def score_study(
     jobs = [_job(participant, session) for participant in participants.values()]
     results = run_jobs(jobs, session, "Scoring", partial(_announce, session))
     rows = [
-        (participant_id, subtask_id, *similarity, *session.identity("similarity_model"))
+        {"participant_id": participant_id} | row
         for (participant_id, participant), result in zip(participants.items(), results, strict=True)
-        for subtask_ids, similarity in zip(participant.subtask_ids, result, strict=True)
-        for subtask_id in subtask_ids
+        for row in _rows(participant, map(Similarity._make, result))
     ]
     if too_long := sum(Similarity(*row).n_too_long for result in results for row in result):
         say(f"Scoring: {too_long:,} pairs passed the model's token limit and were cut to it.")
-    return pl.DataFrame(rows, SCHEMA, orient="row").sort("participant_id", "subtask_id")
+    return pl.DataFrame(rows, SCHEMA).sort("participant_id", "subtask_id")
+
+
+def _rows(participant: Participant, results: Iterable[Similarity]) -> Iterator[dict[str, Any]]:
+    """Put the ids back, which the cached results are free of."""
+    report, passages = participant.report.chunks, participant.passages.chunks
+    for texts, subtasks, result in zip(participant.topics, participant.subtasks, results, strict=True):
+        for subtask_id, text_ids in subtasks.items():
+            strongest = [
+                {
+                    "size": report["size"][row],
+                    "passage_text_id": text_ids[passages["text"][column] - texts.start],
+                    "passage_chunk": passages["chunk"][column],
+                    "report_text_id": report["text_id"][row],
+                    "report_chunk": report["chunk"][row],
+                    "score": score,
+                }
+                for row, column, score in result.strongest
+            ]
+            yield result._asdict() | {"subtask_id": subtask_id, "strongest": strongest}
 
 
 def _by_participant(frame: pl.DataFrame, texts: pl.DataFrame) -> dict[Any, pl.DataFrame]:

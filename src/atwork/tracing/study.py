@@ -7,7 +7,7 @@ import polars as pl
 
 from atwork.cache import digest
 from atwork.errors import plainly_in_dbt
-from atwork.language.session import Session
+from atwork.language.session import ROLES, Session
 from atwork.language.workers import Job, run_jobs
 from atwork.tracing.spans import Span, Writing, trace_spans
 
@@ -33,7 +33,7 @@ def trace_study(
     for participant, documents in reports.items():
         dialogue = dialogues.get(participant, utterances.clear())
         writing = Writing(documents["text"].to_list(), dialogue.select("speaker", "text").rows(), sorted(stop_words))
-        models = [session.identity(role) for role in ("similarity_model", "embedding_model")]
+        models = [session.identity(role) for role in ROLES]
         key = digest("traces", ALGORITHM_VERSION, writing, models)
         jobs.append(Job(key, int(documents["n_words"].sum()), trace_spans, writing))
     rows = [

@@ -1,0 +1,13 @@
+from typing import Any
+
+import polars as pl
+
+from atwork.language.session import Session
+
+
+def model(dbt: Any, session: Any) -> pl.DataFrame:
+    settings = dbt.ref("stg_settings").pl().row(0, named=True)
+    traces = dbt.ref("int_traces").pl()
+    used = [] if traces.is_empty() else Session(settings).describe()
+    schema = dict.fromkeys(("role", "name", "revision", "precision"), pl.String)
+    return pl.DataFrame(used, schema, orient="row")

@@ -1,0 +1,80 @@
+"""Make and build small studies, the way a user would."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import duckdb
+import yaml
+
+from atwork.scaffold import new_study
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+# One cache for the whole run. Name a lasting one to skip scoring on later runs.
+_SCRATCH = tempfile.TemporaryDirectory()
+CACHE = os.environ.get("ATWORK_TEST_CACHE", _SCRATCH.name)
+
+
+def make_study(folder, vars=None, base="worked", **seeds):
+    """Each seed is CSV text, a list of dicts, or None to delete the file."""
+    new_study(folder, example=base == "example")
+    if base == "worked":
+        for path in (FIXTURES / "worked").glob("*.csv"):
+            shutil.copyfile(path, folder / "seeds" / path.name)
+    for name, rows in seeds.items():
+        write_seed(folder, name, rows)
+    set_vars(folder, {"cache_dir": CACHE} | (vars or {}))
+    return folder
+
+
+def write_seed(folder, name, rows):
+    path = folder / "seeds" / f"{name}.csv"
+    if rows is None:
+        path.unlink()
+    elif isinstance(rows, str):
+        path.write_text(rows, encoding="utf-8", newline="")
+    else:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
+            writer.writeheader()
+            writer.writerows(rows)
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def set_vars(folder, vars):
+    path = folder / "dbt_project.yml"
+    project = yaml.safe_load(path.read_bytes())
+    project["vars"] = (project["vars"] or {}) | vars
+    path.write_text(yaml.safe_dump(project))
+
+
+def run(program, *arguments, cwd=None, env=None):
+    return subprocess.run(
+        [Path(sys.executable).parent / program, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+
+
+def build(folder, *dbt_arguments):
+    """Build, expect success, and give the output."""
+    done = run("atwork", "build", folder, *dbt_arguments)
+    assert done.returncode == 0, done.stdout[-6000:]
+    return done.stdout
+
+
+def query(folder, sql):
+    with duckdb.connect(folder / "study.duckdb", read_only=True) as database:
+        return database.sql(sql).pl().to_dicts()
