@@ -18,12 +18,11 @@ def build(study):
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     with duckdb.connect(study.folder / "study.duckdb", read_only=True) as database:
-        rows = database.sql(
+        return database.sql(
             "select participant_id, subtask_id, number_matches, output_quality,"
             " round(semantic_similarity, 6), round(composite_usage, 6)"
             " from fct_participant_subtasks order by all"
         ).fetchall()
-    return rows
 
 
 def test_raw_files_build_and_a_second_cohort_leaves_the_first_as_it_was(study):
