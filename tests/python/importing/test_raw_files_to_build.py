@@ -1,8 +1,6 @@
-import subprocess
-import sys
-
 import duckdb
 from importing.builders import chatgpt, pasted, pdf, qdpx, select, word, workbook
+from studies import build
 
 from atwork.scaffold import new_study
 
@@ -12,11 +10,8 @@ PROMPT, REPLY = "Value the kiln maker.", f"{RATE}\n{VALUE}"
 GRADES = "Participant,Grader,Completeness [Discount rate],Output quality [Discount rate]\n"
 
 
-def build(study):
-    # In a process of its own, because dbt keeps the database locked.
-    command = [sys.executable, "-c", "from atwork.cli import main; main()", "build", study.folder]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+def built_scores(study):
+    build(study.folder)
     with duckdb.connect(study.folder / "study.duckdb", read_only=True) as database:
         return database.sql(
             "select participant_id, subtask_id, number_matches, output_quality,"
@@ -43,7 +38,7 @@ def test_raw_files_build_and_a_second_cohort_leaves_the_first_as_it_was(study):
     study.file("reports/P2.pdf", pdf("Growth is steady, so the terminal value is 4,189."))
     study.run("reports", study.raw / "reports")
     study.run("grades", study.file("grades.csv", f"{GRADES}007,G,5,4 - Good\nP2,G,1,0\n"))
-    pilot = build(study)
+    pilot = built_scores(study)
     assert [row[:4] for row in pilot] == [
         ("007", "1", 1, 4),
         ("007", "2", 0, None),
@@ -59,7 +54,7 @@ def test_raw_files_build_and_a_second_cohort_leaves_the_first_as_it_was(study):
     study.run("reports", study.file("P3.xlsx", workbook(Memo=[[RATE], [RATE]])))
     study.run("grades", study.file("more.csv", f"{GRADES}P3,G,5,5\n"))
     assert all((study.folder / name).read_bytes().startswith(old) for name, old in seeds.items())
-    *earlier, added = build(study)
+    *earlier, added = built_scores(study)
     assert earlier == pilot
     assert added[:4] == ("P3", "1", 2, 5)
     # An outlier, which would have moved the others had the scale been fitted again.
