@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from atwork.commands import STUDY
+
+
+@click.command("report")
+@click.argument("folder", metavar="DIR", type=STUDY)
+@click.option(
+    "--include-text",
+    is_flag=True,
+    help="Add participants' text, and the view that traces each report to its transcript.",
+)
+def command(folder: Path, include_text: bool) -> None:
+    """Write a built study's results to DIR/report: one page, with tables and figures beside it."""
+    from atwork.report.writing import write_report
+
+    click.echo(f"Wrote {write_report(folder, include_text)}, with tables and figures beside it.")
+    if include_text:
+        click.echo("The page and the graphs hold participants' text: share them only as you may.")

@@ -1,0 +1,111 @@
+"""The sizes of the paper's Tables 10-12, and the measures' distributions."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from atwork.report.blocks import Block, Cell, Fold, Format, Line, Section, Table, Text, tabulate
+from atwork.report.results import Results
+from atwork.report.wording import MEASURES, one, two, whole
+
+SIZES = {
+    "n_turns": "Turns",
+    "prompt_words": "Words in prompts",
+    "response_words": "Words in responses",
+    "n_codes": "Codes",
+    "report_words": "Words in the report",
+    "n_graded": "Graded subtasks",
+}
+CHUNKS = {
+    f"{side}_chunks_{size}": f"{label} {size}w"
+    for side, label in (("passage", "Transcript"), ("report", "Report"))
+    for size in (100, 50, 20)
+}
+STATISTICS = {"Mean": "mean", "Std. dev.": "std", "Min.": "min", "Median": "median", "Max.": "max"}
+
+
+def descriptives(results: Results) -> Section:
+    people = results.frame("from dim_participants order by cohort, participant_id")
+    if people.is_empty():
+        return Section("descriptives", "Descriptives", [Text("There are no participants.")])
+    inductive = tabulate(
+        "inductive_codes",
+        "Inductive codes",
+        results.frame(
+            """select code, name, cohort, n_utterances::bigint, n_participants::bigint
+            from fct_inductive_cohorts order by code, cohort"""
+        ),
+        {"Code": str, "Name": str, "Cohort": str, "Utterances": whole, "Participants": whole},
+        empty="none were given.",
+    )
+    folded = [
+        _by_participant(
+            "table11",
+            "Table 11. Code occurrences by participant",
+            people,
+            {key: SIZES[key] for key in ("n_codes", "n_turns", "n_graded")},
+            "A code counts once per utterance, however many coders gave it.",
+        ),
+        _by_participant(
+            "table12",
+            "Table 12. Chunks of each size, by participant",
+            people,
+            CHUNKS,
+            "Transcript chunks are those of the coded passages of responses.",
+        ),
+        inductive,
+    ]
+    blocks: list[Block] = [
+        _summary(
+            "table10",
+            "Table 10. Summary of the participants' data",
+            people,
+            SIZES,
+            one,
+            "One value per participant. Someone with no transcript, report or grades counts as 0.",
+        ),
+        _summary(
+            "measures",
+            "The measures and grades",
+            results.frame("from fct_participant_subtasks"),
+            {key: label for key, label in MEASURES.items() if key != "ai_share"},
+            two,
+            "One value per participant and subtask that was mentioned or graded, where defined. "
+            "The regressions use fewer rows.",
+        ),
+        *(Fold(block.caption, [block]) if isinstance(block, Table) else block for block in folded),
+    ]
+    return Section("descriptives", "Descriptives", blocks)
+
+
+def _summary(
+    name: str, caption: str, frame: pl.DataFrame, labels: Mapping[str, str], form: Format, note: str
+) -> Table:
+    lines = []
+    for key, label in labels.items():
+        values = frame[key].cast(pl.Float64)
+        cells = [Cell.of(getattr(values, method)(), form) for method in STATISTICS.values()]
+        lines.append(Line([Cell.of(label), Cell.of(values.count(), whole), *cells]))
+    return Table(name, caption, ["Measure", "N", *STATISTICS], lines, note)
+
+
+def _by_participant(
+    name: str, caption: str, people: pl.DataFrame, labels: Mapping[str, str], note: str
+) -> Table | Text:
+    columns: dict[str, Format] = {"Participant": str, "Cohort": str}
+    columns |= dict.fromkeys(labels.values(), whole)
+    table = tabulate(
+        name, caption, people.select("participant_id", "cohort", *labels), columns, note
+    )
+    if isinstance(table, Text):
+        return table
+    totals = []
+    for label, method, form in (
+        ("Mean", "mean", one),
+        ("Std. dev.", "std", one),
+        ("Total", "sum", whole),
+    ):
+        cells = [Cell.of(getattr(people[key], method)(), form) for key in labels]
+        totals.append(Line([Cell.of(label), Cell(), *cells], "plain" if totals else "rule"))
+    return replace(table, lines=[*table.lines, *totals])

@@ -1,0 +1,122 @@
+"""A methods paragraph, from the settings, models and packages that the build really used."""
+
+from collections.abc import Iterator
+
+from atwork.report.fits import Fit
+from atwork.report.results import Results
+from atwork.report.sections.problems import scoring
+from atwork.report.wording import counted, in_prose, listed, percent
+
+CODER_RULES = {"any": "any coder gave it", "majority": "most of the utterance's readers gave it"}
+
+
+def methods_paragraph(results: Results, fits: list[Fit]) -> str:
+    versions = results.rows(
+        "select unnest(map_keys(versions)) as name, unnest(map_values(versions)) as version "
+        "from fct_build"
+    )
+    software = listed([f"{row['name']} {row['version']}" for row in versions], len(versions))
+    return " ".join(
+        [
+            *(["The data are synthetic, and describe no real people."] * results.is_synthetic),
+            "The analysis follows “Evaluations at Work: Measuring the Capabilities of GenAI in "
+            "Use”, as implemented in atwork.",
+            *_dialogue(results),
+            *_usage(results),
+            *_regressions(results, fits),
+            f"The random seed was {results.settings['random_seed']}. The software was {software}.",
+        ]
+    )
+
+
+def _dialogue(results: Results) -> Iterator[str]:
+    settings = results.settings
+    n = results.row("select count(*) as people, count(excluded) as excluded from stg_participants")
+    exclusions = f", after excluding {n['excluded']}" if n["excluded"] else ""
+    yield f"It covers {counted(n['people'] - n['excluded'], 'participant')}{exclusions}."
+    rule = settings["coder_rule"]
+    edges = "parent-child" + (" and dependency" if settings["distance_edges"] == "all" else "")
+    mentions = "all mentions" if settings["frontier_mentions"] == "all" else "mentions outside it"
+    yield (
+        f"A code counted if {CODER_RULES.get(rule, f'the coder {rule} gave it')}. Distances "
+        f"between the {len(results.subtasks):,} subtasks were shortest paths over {edges} edges. "
+        "A subtask entered the frontier at a cumulative attention of "
+        f"{settings['attention_threshold']:g}, and distance to the frontier was taken over {mentions}."
+    )
+
+
+def _usage(results: Results) -> Iterator[str]:
+    settings = results.settings
+    models = {
+        row["role"]: _cite(row["name"], row["revision"], row["precision"])
+        for row in results.rows("from fct_models")
+    }
+    if results.rows("select 1 from int_semantic_scores limit 1"):
+        unit = (
+            "Coded quotations" if settings["passage_unit"] == "quote" else "Whole coded responses"
+        )
+        yield (
+            f"{unit} and the reports were cut into half-overlapping chunks of 20, 50 and 100 "
+            f"words, and compared by the cross-encoder {models['similarity_model']}."
+        )
+        yield from scoring(results)
+        if results.rows("select 1 from int_semantic_scores where not is_exact limit 1"):
+            yield (
+                f"The sample was guided by {models['embedding_model']}, at a scoring effort of "
+                f"{settings['scoring_effort']:g}."
+            )
+    if loadings := results.rows("from fct_usage_loadings where is_used order by component"):
+        parts = [_component(results, row["component"], row["steepness"]) for row in loadings]
+        cohorts = settings["reference_cohorts"]
+        yield (
+            f"Composite usage was the uncentred first principal component of {listed(parts)}, "
+            f"fitted on {f'the cohorts {listed(cohorts)}' if cohorts else 'all cohorts'}; it "
+            f"explained {percent(loadings[0]['variance_explained'])} of their variance."
+        )
+    if results.rows(
+        "select 1 from dim_participants where n_turns > 0 and report_words > 0 limit 1"
+    ):
+        yield (
+            "Reports were traced to the transcript by word matching for copies, and for "
+            f"paraphrases by embeddings from {models['embedding_model']}, confirmed by "
+            f"{models['similarity_model']}."
+        )
+
+
+def _component(results: Results, name: str, steepness: float | None) -> str:
+    if name != "semantic_similarity":
+        return f"log(1 + {in_prose(name)})"
+    measure = "raw" if results.settings["semantic_measure"] == "raw" else "length-adjusted"
+    slope = "" if steepness is None else f", with a sigmoid of steepness {steepness:.3g}"
+    return f"semantic similarity ({measure}{slope})"
+
+
+def _cite(name: str, revision: str | None, precision: str | None) -> str:
+    details = ", ".join(filter(None, [revision and f"revision {revision}", precision]))
+    return f"{name} ({details})" if details else name
+
+
+def _regressions(results: Results, fits: list[Fit]) -> Iterator[str]:
+    fitted = [fit for fit in fits if fit.terms]
+    if not fitted:
+        yield "No regression could be estimated."
+        return
+    outcomes = {fit.outcome for fit in fitted}
+    scales = [
+        f"{in_prose(scale['grade'])} ran from {scale['lowest']} to {scale['highest']}"
+        for scale in results.settings["grade_scales"]
+        if scale["grade"] in outcomes
+    ]
+    yield f"{listed(['Several graders were combined by the lower median', *scales])}."
+    yield f"Of {counted(len(fits), 'ordered logit')}, {len(fitted)} could be estimated."
+    if points := sorted({fit.row["quadrature_points"] for fit in fitted} - {None}):
+        span = f"{points[0]} to {points[-1]}" if points[1:] else points[0]
+        yield (
+            "Random effects were normal with an unstructured covariance, and were integrated by "
+            f"adaptive Gauss-Hermite quadrature with {span} points per dimension."
+        )
+    if n := sum(fit.row["status"] == "boundary" for fit in fitted):
+        yield f"The random effects of {counted(n, 'fit')} lay on a boundary."
+    yield "Intervals are 95% Wald intervals from the observed information."
+    if n := results.settings["bootstrap_replicates"]:
+        yield f"A parametric bootstrap drew {counted(n, 'replicate')} per model."

@@ -1,0 +1,66 @@
+"""Each participant's dialogue, semantic graph and report."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from atwork.report.blocks import Figure, Text, file_names
+from atwork.report.figures.semantic_graph import MAX_SLOTS, graph_plot
+from atwork.report.figures.timeline import timeline_plot
+from atwork.report.results import Results, Row
+from atwork.report.semantic_graph import SemanticGraph, semantic_graphs
+from atwork.report.traced import Traced, traced_reports
+
+TIMELINE = (
+    "The dialogue over the decomposition: the subtasks that were mentioned, under their parents. "
+    "A shaded band starts where a subtask enters the frontier."
+)
+GRAPH = (
+    "The semantic graph. Grey lines lead from subtasks to the responses coded with them, and from "
+    "chunks to the smaller chunks that they overlap. A coloured line joins the most similar pair "
+    "that the cross-encoder scored, for each subtask and chunk size. In a layer of more than "
+    f"{MAX_SLOTS} chunks or responses, neighbours share a point. The GraphML file has every node, "
+    "and up to three such pairs."
+)
+
+
+@dataclass(frozen=True)
+class Participant:
+    """`row` is from dim_participants, with ai_share."""
+
+    row: Row
+    timeline: Figure | Text
+    graph: Figure | Text
+    report: Traced
+
+
+def participants(
+    results: Results, export: Callable[[str, SemanticGraph], None]
+) -> Iterator[Participant]:
+    """`export` is given each graph under its file's name; graphs are too large to keep."""
+    people = results.rows(
+        """select dim_participants.*, ai_share from dim_participants
+        left join fct_report_origins using (participant_id) order by cohort, participant_id"""
+    )
+    names = file_names([person["participant_id"] for person in people])
+    turns = results.by_participant("select participant_id, turn from fct_turns order by turn")
+    mentions = results.by_participant(
+        """select participant_id, turn, speaker, subtask_id, in_frontier,
+            list_contains(if(speaker = 'user', unanswered, unsolicited), subtask_id) as is_alone
+        from fct_mentions inner join fct_turns using (participant_id, turn)
+        order by step, subtask_id"""
+    )
+    graph_of, report_of = semantic_graphs(results), traced_reports(results)
+    for person in people:
+        who = person["participant_id"]
+        timeline: Figure | Text = Text("There is no transcript, so no timeline.")
+        if mentions[who]:
+            numbers = [row["turn"] for row in turns[who]]
+            svg = timeline_plot(results.subtasks, numbers, mentions[who], results.is_synthetic)
+            timeline = Figure(f"timeline-{names[who]}", TIMELINE, svg)
+        elif person["n_turns"]:
+            timeline = Text("The transcript has no subtask codes, so there is no timeline.")
+        drawing: Figure | Text = Text("A semantic graph needs coded responses and a report.")
+        if graph := graph_of(who):
+            export(f"participant-{names[who]}", graph)
+            drawing = Figure(f"graph-{names[who]}", GRAPH, graph_plot(graph, results.is_synthetic))
+        yield Participant(person, timeline, drawing, report_of(who))

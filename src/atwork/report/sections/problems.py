@@ -1,0 +1,110 @@
+"""The data's problems, and whether scores were exact or estimated."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from atwork.report.blocks import Block, Cell, Heading, Line, Section, Table, Text, tabulate
+from atwork.report.results import Results
+from atwork.report.wording import counted, decimal, listed, percent, whole
+
+WITHHELD = "[withheld]"
+
+
+def problems(results: Results) -> Section:
+    unmet = results.frame(
+        "select cohort, description, observed from dq_cohort_expectations where not is_met "
+        "order by all"
+    )
+    n_checks = results.row("select count(*) as n from dq_cohort_expectations")["n"]
+    blocks: list[Block] = [
+        _warnings(results),
+        tabulate(
+            "expectations",
+            "Expectations that a cohort did not meet",
+            unmet,
+            {"Cohort": str, "Expected": str, "Observed": str},
+            note=f"Out of {counted(n_checks, 'check')} of completeness, range and drift.",
+            empty=f"none, out of {counted(n_checks, 'check')}.",
+        ),
+        Heading("Exact or estimated scores"),
+        Text(" ".join(scoring(results))),
+    ]
+    return Section("problems", "Problems in the data", blocks)
+
+
+def scoring(results: Results) -> Iterator[str]:
+    n = results.row(
+        """select count(*) as scores, count(*) filter (not is_exact) as estimated,
+            sum(n_pairs)::bigint as pairs, sum(n_scored)::bigint as scored,
+            sum(n_too_long)::bigint as too_long, stddev(semantic_raw) as spread,
+            median(semantic_se) filter (not is_exact) as median_se, max(semantic_se) as max_se
+        from int_semantic_scores"""
+    )
+    if not n["scores"]:
+        yield "No similarity was scored: nobody has both coded responses and a report."
+    elif not n["estimated"]:
+        yield (
+            f"All {n['scores']:,} similarity scores are exact: the cross-encoder scored every one "
+            f"of their {n['pairs']:,} chunk pairs."
+        )
+    else:
+        spread = f", against a standard deviation of {decimal(n['spread'] or 0)} between scores"
+        yield (
+            f"Of {n['scores']:,} similarity scores, {n['estimated']:,} are estimates from a sample "
+            f"of chunk pairs; in all, the cross-encoder scored {n['scored']:,} of {n['pairs']:,} "
+            f"pairs ({percent(n['scored'] / n['pairs'])}). The estimates' standard errors have a "
+            f"median of {decimal(n['median_se'])} and a maximum of {decimal(n['max_se'])}"
+            f"{spread if n['spread'] else ''}. The regressions' intervals leave this error out."
+        )
+    if n["too_long"]:
+        yield f"The model's token limit cut {counted(n['too_long'], 'scored pair')} short."
+
+
+def without_cells(problem: str, ids: Collection[str]) -> str:
+    """A message quotes a cell in '...' or after a colon. Only a cell that is an id may stay."""
+    opening = re.search(r"[':]", problem)
+    if not opening:
+        return problem
+    before, rest = problem[: opening.start()], problem[opening.end() :]
+    if opening[0] == ":":
+        return f"{before}: {WITHHELD}"
+    cell, closing, after = rest.rpartition("'")
+    if cell in ids:
+        return f"{before}'{cell}'{without_cells(after, ids)}"
+    # With a colon inside, the last quotation mark may be in a second cell, and `after` with it.
+    is_closed = closing and not re.search(r"'.*:", cell, re.DOTALL)
+    return before + WITHHELD + (without_cells(after, ids) if is_closed else "")
+
+
+def _warnings(results: Results) -> Table | Text:
+    """Warnings that differ only in whom or which row they concern share a line."""
+    found = results.rows(
+        """select file, "row", problem, remedy,
+            coalesce(problems.participant_id, people.participant_id) as participant_id
+        from dq_problems as problems
+        left join stg_participants as people
+            on file = 'seeds/participants.csv' and "row" = people.source_row
+        order by file, "row", problem"""
+    )
+    if not found:
+        return Text("The checks of the input gave no warning.")
+    ids = {*results.subtasks, *(row["participant_id"] for row in found)}
+    alike = defaultdict(list)
+    for row in found:
+        subject = f"'{row['participant_id']}' "
+        problem = row["problem"].removeprefix(subject)
+        shown = problem if results.include_text else without_cells(problem, ids)
+        if problem != row["problem"]:
+            shown = f"The participant {shown}"
+        alike[shown, row["remedy"], row["file"]].append(row)
+    lines = []
+    for (problem, remedy, file), rows in alike.items():
+        people = list(dict.fromkeys(row["participant_id"] for row in rows if row["participant_id"]))
+        places = [str(row["row"]) for row in rows if row["row"]]
+        where = file.removeprefix("seeds/") + (f", row {listed(places, 3)}" if places else "")
+        cells = [Cell.of(problem), Cell.of(len(rows), whole), Cell.of(listed(people))]
+        lines.append(Line([*cells, Cell.of(where), Cell.of(remedy)]))
+    header = ["Problem", "Cases", "Participants", "Where", "Remedy"]
+    note = "The table dq_problems lists every case in full."
+    return Table("problems", "Warnings about the input", header, lines, note)

@@ -1,0 +1,125 @@
+"""How far the coefficients depend on choices and on single participants."""
+
+from collections.abc import Mapping
+
+from atwork.report.blocks import Block, Fold, Format, Section, Table, Text, tabulate
+from atwork.report.fits import Fit
+from atwork.report.results import Results
+from atwork.report.wording import decimal, probability, term_label, two, whole
+
+TERMS = "fct_model_terms as terms inner join listed using (model)"
+CHECKS = f"{TERMS} inner join fct_model_robustness as checks using (model, term)"
+
+
+def robustness(results: Results, fits: list[Fit]) -> Section:
+    if not any(fit.coefficients for fit in fits):
+        return Section("robustness", "Robustness", [Text("There is no estimate to check.")])
+    labels = {fit.name: fit.label for fit in fits}
+
+    def table(
+        name: str, caption: str, query: str, columns: Mapping[str, Format], note: str, empty: str
+    ) -> Table | Text:
+        """`listed` gives the query each model's place in the report."""
+        frame = results.frame(
+            "with listed as (select unnest($1) as model, generate_subscripts($1, 1) as place) "
+            + query,
+            list(labels),
+        )
+        return tabulate(name, caption, frame, {"Model": labels.__getitem__, **columns}, note, empty)
+
+    influence = table(
+        "leave_one_out",
+        "Leaving out one participant at a time",
+        f"""select model, term, terms.estimate, left_out_min, left_out_max, most_influential,
+            n_sign_changes, n_significance_changes, n_without_estimate
+        from {CHECKS} where most_influential is not null or n_without_estimate > 0
+        order by place, term_order""",
+        {"Term": term_label, "Estimate": decimal, "Lowest": decimal, "Highest": decimal}
+        | {"Most influential": str, "Sign changes": whole, "p crosses 0.05": whole}
+        | {"No estimate": whole},
+        "The last three columns count the participants whose absence has that result.",
+        "no fitted model groups its rows.",
+    )
+    adjusted = table(
+        "length_adjusted",
+        "With length-adjusted similarity",
+        f"""select model, term, terms.estimate, terms.p_value, adjusted_estimate,
+            adjusted_std_error, adjusted_p_value, replace(adjusted_status, '_', ' ')
+        from {CHECKS} where adjusted_status is not null order by place, term_order""",
+        {"Term": term_label, "Estimate": decimal, "p": probability, "Adjusted estimate": decimal}
+        | {"Adjusted std. error": decimal, "Adjusted p": probability, "Status": str},
+        "The raw similarity grows with a passage's length; the adjusted one does not. Each "
+        "composite has its own scale, so compare signs and p-values before sizes.",
+        "no fitted model uses the composite.",
+    )
+    intervals = table(
+        "intervals",
+        "Other 95% intervals, and the spread between participants",
+        f"""select model, term, estimate, ci_low_t, ci_high_t, bootstrap_ci_low, bootstrap_ci_high,
+            slope_low, slope_high
+        from {TERMS} where kind = 'fixed' order by place, term_order""",
+        {"Term": term_label}
+        | dict.fromkeys(["Estimate", "t low", "t high", "Bootstrap low", "Bootstrap high"], decimal)
+        | {"Slope − 1 SD": decimal, "Slope + 1 SD": decimal},
+        "The t interval covers better with few participants. The bootstrap needs the setting "
+        "bootstrap_replicates. A slope's range describes people, and is not a confidence interval.",
+        "there is no coefficient.",
+    )
+    odds = table(
+        "proportional_odds",
+        "Tests of proportional odds",
+        """select model, term, statistic, df, p_value, reason
+        from fct_model_proportional_odds inner join listed using (model) order by place, term""",
+        {"Term": term_label, "LR statistic": two, "df": whole, "p": probability, "Remark": str},
+        "A small p means that the coefficient differs between cutpoints.",
+        "none could be made.",
+    )
+    comparisons = table(
+        "comparisons",
+        "Nested models, compared on the same rows",
+        """select model, reduced_model, n_obs, aic, reduced_aic, statistic, df, p_value, reason
+        from fct_model_comparisons inner join listed using (model)
+        where aic is not null order by place, reduced_model""",
+        {"Against": labels.__getitem__, "Rows": whole, "AIC": two, "Its AIC": two}
+        | {"LR statistic": two, "df": whole, "p": probability, "Remark": str},
+        "The smaller model is fitted again on the larger one's rows. A small p favours the larger.",
+        "no two fitted models are nested.",
+    )
+    dropped = table(
+        "dropped_rows",
+        "Rows left out of each model",
+        """select model, if(stage = 'filter', 'fails ' || cause, cause), n_dropped, n_remaining
+        from fct_model_dropped_rows inner join listed using (model) order by place, step""",
+        {"Cause": str, "Dropped": whole, "Remaining": whole},
+        "A row counts under the first cause that applies.",
+        "none.",
+    )
+    blocks: list[Block] = [Text(_summary(results))]
+    for block in (influence, adjusted, intervals, odds, comparisons, dropped):
+        blocks.append(Fold(block.caption, [block]) if isinstance(block, Table) else block)
+    return Section("robustness", "Robustness", blocks)
+
+
+def _summary(results: Results) -> str:
+    n = results.row(
+        """select count(*) as total, count(*) filter (is_clear) as clear,
+            count(*) filter (is_clear and most_influential is not null) as left_out,
+            count(*) filter (is_clear and most_influential is not null
+                and n_significance_changes + n_sign_changes + n_without_estimate = 0) as stable,
+            count(*) filter (is_clear and adjusted_status is not null) as adjusted,
+            count(*) filter (is_clear and adjusted_p_value < 0.05
+                and adjusted_estimate * estimate > 0) as kept
+        from (select *, p_value < 0.05 as is_clear from fct_model_robustness)"""
+    )
+    text = f"Across the fitted models, {n['clear']} of {n['total']} coefficients have p < 0.05."
+    if n["left_out"]:
+        text += (
+            f" Whichever participant is left out, {n['stable']} of the {n['left_out']} that could "
+            "be checked keep that and their sign."
+        )
+    if n["adjusted"]:
+        text += (
+            f" With length-adjusted similarity, {n['kept']} of the {n['adjusted']} in models with "
+            "the composite keep both."
+        )
+    return text
