@@ -26,7 +26,8 @@
         ~ '(?:\\)?\\p{Zs}?(%|(?i:per ?cent|pct)\\b)'
         ~ '|((?i:[\\s\\p{Zs}-]?(?:thousand|million|billion|trillion|mn|bn|tn)|k|mm?|b)| (?:K|MM?|B))\\b)?' %}
     {# Runs of words are one piece, for speed; they stop where http, www or doi may begin. #}
-    {% set prose = '\\pL[\\pL\\d_]*(?:,? [a-ce-gi-vx-z][\\pL\\d_]*)*' %}
+    {% set word_end = '(?:[\\pL_]|\\d+(?:[.,]\\d+)*)*' %}
+    {% set prose = '\\pL' ~ word_end ~ '(?:,? [a-ce-gi-vx-z]' ~ word_end ~ ')*' %}
     with pieces as (
         select {{ keys }}, unnest(cut) as piece, generate_subscripts(cut, 1) as place
         from (

@@ -1,5 +1,5 @@
 -- Settings, grades, covariates, and texts past the limits.
-{% set max_words = 500000 %}
+{% set max_words = 100000 %}
 
 with scales as (
     select unnest(grade_scales, recursive := true) from {{ ref('stg_settings') }}

@@ -79,8 +79,8 @@ def new_study(folder: Path, example: bool = False) -> None:
 
 
 def refresh_vendor(folder: Path) -> None:
-    if folder.resolve() == PROJECT.resolve():
-        return
+    if b"vendor/atwork" not in (folder / "dbt_project.yml").read_bytes():
+        return  # a checkout, which runs the models themselves
     vendor = folder / "vendor" / "atwork"
     if vendor.exists():
         shutil.rmtree(vendor)

@@ -103,7 +103,7 @@ SCHEMA = pl.Schema(
 def settings_table(study_dir: str, given_json: str) -> pl.DataFrame:
     """One row of settings. A bad value is listed in `problems`, and its default stands in."""
     folder, given = Path(study_dir), json.loads(given_json)
-    problems = list(_misspelt_names({*given, *_project_vars(folder)}))
+    problems = list(_misspelt_names({*given, *project_vars(folder)}))
     given = {name: value for name, value in given.items() if value is not None}
     try:
         settings = Settings(**given)
@@ -132,7 +132,7 @@ def settings_table(study_dir: str, given_json: str) -> pl.DataFrame:
     return pl.DataFrame([row], schema=SCHEMA)
 
 
-def _project_vars(folder: Path) -> Mapping[str, Any]:
+def project_vars(folder: Path) -> Mapping[str, Any]:
     """dbt hands over a var by name only, so the list of names comes from the file."""
     project = yaml.safe_load((folder / "dbt_project.yml").read_bytes())
     declared = project.get("vars") or {}

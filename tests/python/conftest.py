@@ -1,8 +1,8 @@
-from pathlib import Path
+import shutil
 
 import pytest
 from hypothesis import settings
-from studies import build, make_study, run
+from studies import CACHE, CHECKOUT, make_study, run, set_vars, succeeded
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data beside the checkout, which most machines lack."""
-    folder = Path(__file__).resolve().parents[3] / "shared"
+    folder = CHECKOUT.parent / "shared"
     if not folder.is_dir():
         pytest.skip("the public data in ../shared is absent")
     return folder
@@ -28,14 +28,26 @@ def stand_ins(tmp_path_factory):
 def worked(tmp_path_factory):
     """The hand-checkable study, built by plain dbt with the real models. Copy it to change it."""
     folder = make_study(tmp_path_factory.mktemp("worked") / "José's study")
-    done = run("dbt", "build", cwd=folder)
-    assert done.returncode == 0, done.stdout[-6000:]
+    succeeded(run("dbt", "build", cwd=folder))
     return folder
 
 
 @pytest.fixture(scope="session")
 def example(tmp_path_factory):
-    """The synthetic example, built cold with the real models. Copy it to change it."""
-    folder = make_study(tmp_path_factory.mktemp("example") / "study", base="example")
-    build(folder)
+    """The checkout's own project, built cold with the real models. Copy it to change it."""
+    folder = tmp_path_factory.mktemp("example")
+    for part in ("models", "python_models", "macros", "analyses", "seeds", "tests/data", "tests/unit"):
+        shutil.copytree(CHECKOUT / part, folder / part)
+    for part in ("dbt_project.yml", "profiles.yml"):
+        shutil.copyfile(CHECKOUT / part, folder / part)
+    set_vars(folder, {"cache_dir": CACHE})
+    succeeded(run("dbt", "build", cwd=folder))
     return folder
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the tests that share a built study in one process, so that it is built once."""
+    for item in items:
+        shared_studies = {"example", "worked"}.intersection(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("built" if shared_studies else item.path.stem))

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,8 @@ import yaml
 
 from atwork.scaffold import new_study
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+CHECKOUT = Path(__file__).resolve().parents[2]
+FIXTURES = CHECKOUT / "tests" / "fixtures"
 # One cache for the whole run. Name a lasting one to skip scoring on later runs.
 _SCRATCH = tempfile.TemporaryDirectory()
 CACHE = os.environ.get("ATWORK_TEST_CACHE", _SCRATCH.name)
@@ -52,7 +54,7 @@ def read_rows(path):
 def set_vars(folder, vars):
     path = folder / "dbt_project.yml"
     project = yaml.safe_load(path.read_bytes())
-    project["vars"] = (project["vars"] or {}) | vars
+    project["vars"] = (project.get("vars") or {}) | vars
     path.write_text(yaml.safe_dump(project))
 
 
@@ -71,7 +73,12 @@ def run(program, *arguments, cwd=None, env=None):
 def build(folder, *dbt_arguments):
     """Build, expect success, and give the output."""
     done = run("atwork", "build", folder, *dbt_arguments)
-    assert done.returncode == 0, done.stdout[-6000:]
+    return succeeded(done)
+
+
+def succeeded(done):
+    notable = [line for line in done.stdout.splitlines() if not re.search("START|PASS |SKIP|OK ", line)]
+    assert done.returncode == 0, "\n".join(notable[-60:])
     return done.stdout
 
 

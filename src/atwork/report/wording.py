@@ -89,7 +89,7 @@ def term_label(term: str) -> str:
 
 def in_prose(term: str) -> str:
     """A term's label within a sentence. An analyst's own names keep their letter case."""
-    label = term_label(term)
+    label = term_label(term).replace(MEASURES["in_transcript"], "appearance in the transcript")
     for known in MEASURES.values():
         if not known.startswith("AI"):
             label = label.replace(known, known.lower().replace("avg.", "average"))

@@ -40,15 +40,15 @@ class Similarity(NamedTuple):
 def wants_exact(participant: Participant, settings: Mapping[str, Any]) -> bool:
     if settings["scoring"] != "auto":
         return bool(settings["scoring"] == "exact")
-    budget = sampling.topic_budget(participant, settings["scoring_effort"])
-    return participant.all_pairs_words() <= AUTO_EXACT_RATIO * budget * len(participant.topics)
+    budgets = sampling.topic_budgets(participant, settings["scoring_effort"])
+    return bool(participant.all_pairs_words() <= AUTO_EXACT_RATIO * sum(budgets))
 
 
 def planned_words(participant: Participant, settings: Mapping[str, Any]) -> int:
     if wants_exact(participant, settings):
         return participant.all_pairs_words()
-    budget = sampling.topic_budget(participant, settings["scoring_effort"])
-    return int(sum(min(budget, participant.all_pairs_words(texts)) for texts in participant.topics))
+    budgets = sampling.topic_budgets(participant, settings["scoring_effort"])
+    return int(sum(map(min, budgets, map(participant.all_pairs_words, participant.topics))))
 
 
 def similarities(participant: Participant, session: Session) -> list[Similarity]:
@@ -70,8 +70,8 @@ class _Scoring:
         ceilings, influence = self._medians(range(len(topics)), self._ones)
         samples = {}
         if not wants_exact(self.participant, settings):
-            budget = sampling.topic_budget(self.participant, settings["scoring_effort"])
-            for topic in range(len(topics)):
+            budgets = sampling.topic_budgets(self.participant, settings["scoring_effort"])
+            for topic, budget in enumerate(budgets):
                 pairs = sampling.sample(
                     self.participant, influence, topic, budget, settings["random_seed"]
                 )

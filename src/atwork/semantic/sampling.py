@@ -6,23 +6,27 @@ as the budget buys. More effort therefore keeps every pair that less effort scor
 
 import numpy as np
 
-from atwork.semantic.aggregation import Floats, Indices
+from atwork.semantic.aggregation import SIZES, Floats, Indices
 from atwork.semantic.layout import Participant
 
 # Budgets count the words in the scored pairs, at an effort of 1.
 WORDS_PER_TOPIC = 2000
 WORDS_PER_PARTICIPANT = 16_000
+# Short topics differ less from one another, so telling them apart takes more pairs.
+SHORT_TOPIC_WORDS, SHORT_TOPIC_CHUNKS = 4000, 20
 # A topic that would need a longer sequence is scored in full.
 MAX_PAIRS = 4000
 # The 100-word score is half of every cell, and more for short passages.
 SIZE_CYCLE = (100, 100, 20, 100, 50)
 # Topics share this many report chunks per size, so that those chunks' effects are well known.
-PANEL = 21
+PANEL = 55
 GOLDEN, SILVER = (5**0.5 - 1) / 2, 2**0.5 - 1
 
 
-def topic_budget(participant: Participant, effort: float) -> float:
-    return effort * (WORDS_PER_TOPIC + WORDS_PER_PARTICIPANT / len(participant.topics))
+def topic_budgets(participant: Participant, effort: float) -> list[float]:
+    chunks = np.array([len(participant.passages.numbers(SIZES[0], texts)) for texts in participant.topics])
+    extra = SHORT_TOPIC_WORDS * np.exp(-chunks / SHORT_TOPIC_CHUNKS)
+    return list(effort * (WORDS_PER_TOPIC + WORDS_PER_PARTICIPANT / len(chunks) + extra))
 
 
 def sample(

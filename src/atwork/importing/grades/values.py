@@ -8,7 +8,7 @@ import yaml
 
 from atwork.errors import AtworkError
 from atwork.importing.names import fold, folded
-from atwork.settings import Settings, _project_vars
+from atwork.settings import Settings, project_vars
 
 NOT_APPLICABLE = re.compile(r"(#?n/a|n\.a\.?|na)( - .*)?|not applicable|-+")
 YES_NO = {"yes": "1", "y": "1", "true": "1", "satisfactory": "1"} | dict.fromkeys(
@@ -26,7 +26,7 @@ class Scales:
         self._labels = folded(labels)
         path = folder / "dbt_project.yml"
         try:
-            declared = _project_vars(folder).get("grade_scales") or {}
+            declared = project_vars(folder).get("grade_scales") or {}
             scales = Settings.model_validate({"grade_scales": declared}).grade_scales
         except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError):
             raise AtworkError(

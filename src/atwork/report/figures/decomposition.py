@@ -15,7 +15,6 @@ from atwork.report.figures.canvas import (
     WIDTH,
     Canvas,
     house_style,
-    ink_on,
     shorten,
 )
 from atwork.report.results import Row
@@ -24,6 +23,7 @@ from atwork.report.wording import two, whole
 PITCH, BOX, INDENT, MARGIN, TOP = 16, 13.5, 11, 20, 28
 MAX_INDENTS = 7
 ROWS_PER_COLUMN = 30
+DARKEST = 0.5  # of the palette, so that dark text reads on every box
 
 
 @house_style()
@@ -50,7 +50,7 @@ def decomposition_diagram(
     canvas.text(294, 9, form(max(values.values())), color=MUTED)
     for step in range(20):
         canvas.add(
-            Rectangle((190 + 5 * step, 4), 5, 10, color=palette(0.05 + 0.8 * step / 19), lw=0)
+            Rectangle((190 + 5 * step, 4), 5, 10, color=palette(0.05 + DARKEST * step / 19), lw=0)
         )
 
     follows = defaultdict(list)
@@ -73,16 +73,16 @@ def decomposition_diagram(
         column, y = place[name]
         left = column * width + INDENT * min(subtask["depth"], MAX_INDENTS) + 1
         right, value = (column + 1) * width - MARGIN, values.get(name)
-        colour = "white" if value is None else palette(0.05 + 0.8 * scale(value))
+        colour = "white" if value is None else palette(0.05 + DARKEST * scale(value))
         canvas.add(Rectangle((left, y - BOX / 2), right - left, BOX, fc=colour, ec=FAINT, lw=0.5))
         after = f" (after {', '.join(follows[name])})" if name in follows else ""
         room = right - left - (8 if value is None else 30)
         after = shorten(after, room / 2)
-        size, weight = (8, "normal") if subtask["is_leaf"] else (8.6, "bold")
+        size, weight = (8, "normal") if subtask["is_leaf"] else (8.6, "bold")  # bold runs wider
         label = shorten(subtask["label"], room - 4.2 * len(after), size) + after
-        canvas.text(left + 4, y, label, 8, color=ink_on(colour), weight=weight)
+        canvas.text(left + 4, y, label, 8, weight=weight)
         if value is not None:
-            canvas.text(right - 3, y, form(value), 8, ha="right", color=ink_on(colour))
+            canvas.text(right - 3, y, form(value), 8, ha="right")
         if subtask["parent_id"] is not None:
             parent_column, parent_y = place[subtask["parent_id"]]
             stem, start = left - INDENT / 2, parent_y + BOX / 2 if parent_column == column else TOP

@@ -62,7 +62,7 @@ def probability_plot(panels: Mapping[tuple[str, str], list[Row]], is_synthetic: 
         for line, (value, rows) in enumerate(values.items()):
             x, y = left + indent, top + 28 + line * pitch
             number = _number(value)
-            label = value if number is None or len(value) < 6 else decimal(number, 2)
+            label = value if number is None or "." not in value else decimal(number, 2)
             canvas.text(x - 5, y + 7, shorten(label, indent - 5), ha="right")
             for row in rows:
                 share, colour = row["probability"] or 0, colours[row["category"]]

@@ -12,7 +12,7 @@ X = dict(zip(LAYERS, (150, 235, 290, 335, 380, 540, 585, 630), strict=True))
 TITLES = ("Subtasks", "Responses", "100w", "50w", "20w", "20w", "50w", "100w")
 # The lowest and highest score of each line, with its legend, colour and width.
 SCORES = (
-    (-1, 0.4, "Similarity under 0.4", "#f0c987", 0.5),
+    (-1, 0.4, "Similarity under 0.4", "#ebb95e", 0.5),
     (0.4, 0.7, "0.4 to 0.7", "#e58a2e", 0.7),
     (0.7, 2, "0.7 and over", "#9c2f00", 0.9),
 )

@@ -30,10 +30,10 @@ SCOPES = {
     "completeness >= 1 and in_transcript": " among attempted subtasks that were discussed",
 }
 READING = (
-    "These are associations, and do not show that the model caused a grade: people chose when to "
-    "use it. An odds ratio above 1 means higher odds of a higher grade; in a model with random "
-    "effects it holds the participant's own level fixed. The models quoted here are the same for "
-    "every study, and no p-value is corrected for multiple testing."
+    "These are associations, and do not show that the model caused a grade. An odds ratio above "
+    "1 means higher odds of a higher grade; in a model with random effects it holds the "
+    "participant's own level fixed. Which models to quote does not depend on their results, and no "
+    "p-value is corrected for multiple testing."
 )
 
 
@@ -44,18 +44,22 @@ def findings(results: Results, fits: list[Fit]) -> Section:
     )
     by_term = {(check["model"], check["term"]): check for check in checks}
     associations = [
-        association(fit, term, by_term[fit.name, term]) for fit in fits for term in fit.headlines
+        association(fit, term, by_term[fit.name, term], fits)
+        for fit in fits
+        for term in fit.headlines
     ]
     blocks: list[Block] = [Text(_size(results)), *associations]
     blocks += [*_origins(results), *_dialogue(results), *_unfitted(results, fits)]
     if associations:
+        if results.rows("select 1 from fct_usage_loadings where loading < 0"):
+            blocks.append(Text("Composite usage has a negative loading, so read it with care."))
         blocks.append(Text(READING))
     return Section("findings", "What was found", blocks)
 
 
-def association(fit: Fit, name: str, check: Row) -> Finding:
+def association(fit: Fit, name: str, check: Row, fits: list[Fit]) -> Finding:
     term, outcome = fit.terms[name], in_prose(fit.outcome)
-    is_clear = term["p_value"] is not None and term["p_value"] < ALPHA
+    is_clear = _verdict(term) != 0
     first, *partners = factors(name)
     if partners:
         verb = "varied" if is_clear else "did not clearly vary"
@@ -73,8 +77,7 @@ def association(fit: Fit, name: str, check: Row) -> Finding:
         claim += f", with {listed([in_prose(m) for m in moderators])} at 0 or the base level"
 
     ratio, low, high = (
-        "undefined" if term[key] is None else decimal(term[key], _places(term))
-        for key in ("odds_ratio", "odds_ratio_low", "odds_ratio_high")
+        _ratio(term, key) for key in ("odds_ratio", "odds_ratio_low", "odds_ratio_high")
     )
     test = "" if term["p_value"] is None else f", {p_equals(term['p_value'])}"
     evidence = f"{measure} {ratio} (95% CI {low} to {high}{test}) {step}"
@@ -82,7 +85,28 @@ def association(fit: Fit, name: str, check: Row) -> Finding:
     if others and not partners:
         evidence += f", adjusting for {listed([in_prose(other) for other in others])}"
     evidence += f". {fit.label}: {fit.sample}."
-    return Finding(claim + ".", evidence, list(_cautions(fit, term, check, is_clear)))
+    cautions = [*_other_models(fit, name, fits), *_cautions(fit, term, check, is_clear)]
+    return Finding(claim + ".", evidence, cautions)
+
+
+def _verdict(term: Row) -> int:
+    """1 or -1 for a clear association, by its sign, and otherwise 0."""
+    if term["p_value"] is None or term["p_value"] >= ALPHA:
+        return 0
+    return 1 if term["estimate"] > 0 else -1
+
+
+def _other_models(fit: Fit, name: str, fits: list[Fit]) -> Iterator[str]:
+    """Where the paper's other models disagree. Beside an interaction a term means another thing."""
+    differing = [
+        f"{other.label} (ratio {_ratio(term, 'odds_ratio')}, {p_equals(term['p_value'])})"
+        for other in fits
+        if fit.table and other.table and other.outcome == fit.outcome
+        if (term := other.terms.get(name)) and term["p_value"] is not None
+        if not other.moderators(name) and _verdict(term) != _verdict(fit.terms[name])
+    ]
+    if differing:
+        yield f"The result depends on the model: it differs in {listed(differing, 3)}."
 
 
 def _subject(name: str) -> tuple[str, str]:
@@ -93,10 +117,13 @@ def _subject(name: str) -> tuple[str, str]:
     return f"A higher value of {in_prose(name)}", "per unit"
 
 
-def _places(term: Row) -> int:
-    """Enough decimals that a limit does not round to 1 and hide its side."""
+def _ratio(term: Row, key: str) -> str:
+    """With enough decimals that a limit does not round to 1 and hide its side."""
+    if term[key] is None:
+        return "undefined"
     limits = [term[key] for key in ("odds_ratio_low", "odds_ratio_high") if term[key] is not None]
-    return next((n for n in range(2, 6) if all(round(x, n) != 1 for x in limits)), 6)
+    places = next((n for n in range(2, 6) if all(round(x, n) != 1 for x in limits)), 6)
+    return decimal(term[key], places)
 
 
 def _cautions(fit: Fit, term: Row, check: Row, is_clear: bool) -> Iterator[str]:

@@ -53,7 +53,7 @@ def scoring(results: Results) -> Iterator[str]:
         yield (
             f"Of {n['scores']:,} similarity scores, {n['estimated']:,} are estimates from a sample "
             f"of chunk pairs; in all, the cross-encoder scored {n['scored']:,} of {n['pairs']:,} "
-            f"pairs ({percent(n['scored'] / n['pairs'])}). The estimates' standard errors have a "
+            f"pairs ({percent(n['scored'] / n['pairs'])}). The raw estimates' standard errors have a "
             f"median of {decimal(n['median_se'])} and a maximum of {decimal(n['max_se'])}"
             f"{spread if n['spread'] else ''}. The regressions' intervals leave this error out."
         )
@@ -102,7 +102,9 @@ def _warnings(results: Results) -> Table | Text:
     for (problem, remedy, file), rows in alike.items():
         people = list(dict.fromkeys(row["participant_id"] for row in rows if row["participant_id"]))
         places = [str(row["row"]) for row in rows if row["row"]]
-        where = file.removeprefix("seeds/") + (f", row {listed(places, 3)}" if places else "")
+        where = file.removeprefix("seeds/") + (
+            f", row{'s' if places[1:] else ''} {listed(places, 3)}" if places else ""
+        )
         cells = [Cell.of(problem), Cell.of(len(rows), whole), Cell.of(listed(people))]
         lines.append(Line([*cells, Cell.of(where), Cell.of(remedy)]))
     header = ["Problem", "Cases", "Participants", "Where", "Remedy"]

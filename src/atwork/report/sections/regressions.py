@@ -66,9 +66,11 @@ INTERVAL: dict[str, Format] = {"95% CI low": decimal, "95% CI high": decimal}
 
 def regressions(results: Results, fits: list[Fit]) -> Section:
     fitted = [fit for fit in fits if fit.terms]
-    blocks: list[Block] = [Text("No model could be estimated. The reasons follow."), _status(fits)]
-    if not fits:
-        blocks = [Text("The study lists no models in seeds/regressions.csv.")]
+    blocks: list[Block] = [Text("The study lists no models in seeds/regressions.csv.")]
+    status = Fold("Every model's formula, filter and status", [_status(fits)])
+    if fits and not fitted:
+        first = f"{fits[0].label}: {fits[0].row['reason']}"
+        blocks = [Text(f"No model could be estimated. {first}"), status]
     elif fitted:
         blocks = [
             Text(
@@ -76,7 +78,7 @@ def regressions(results: Results, fits: list[Fit]) -> Section:
                 "in the paper, “Evaluations at Work”; the figures in them are this study's."
             ),
             *_tables(fits),
-            Fold("Every model's formula, filter and status", [_status(fits)]),
+            status,
             *_coefficients(results, fitted),
             *_predictions(results, fitted),
         ]

@@ -15,9 +15,11 @@ function showSource(span) {
 
   const side = speaker === "user" ? "prompt" : "response";
   const coded = subtasks.map((id) => names.subtasks[id]).join("; ");
+  const lead = span.classList.contains("number")
+    ? "This value first appears in"
+    : `${names.origins[origin][0]}. The source is`;
   view.querySelector(".source .note").textContent =
-    `${names.origins[origin][0]}. The source is the ${side} of turn ${turn}` +
-    (coded ? `, coded as ${coded}.` : ".");
+    `${lead} the ${side} of turn ${turn}` + (coded ? `, coded as ${coded}.` : ".");
   view.querySelector(".chosen")?.classList.remove("chosen");
   span.classList.add("chosen");
   utterance.scrollTop = mark.offsetTop - utterance.clientHeight / 3;

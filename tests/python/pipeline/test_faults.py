@@ -1,0 +1,61 @@
+"""After each fault, the next build must give what an undisturbed one does."""
+
+import resource
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from studies import build, make_study, query, run, set_vars, write_seed
+
+RESULTS = "from fct_participant_subtasks"
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory, stand_ins):
+    folder = make_study(tmp_path_factory.mktemp("faults") / "study", stand_ins)
+    build(folder)
+    return folder
+
+
+@pytest.fixture
+def folder(undisturbed, tmp_path):
+    return shutil.copytree(undisturbed, tmp_path / "study")
+
+
+def start_build(folder, **options):
+    command = [Path(sys.executable).parent / "atwork", "build", folder]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
+
+
+def test_a_kill_and_then_a_full_disk(undisturbed, folder):
+    with start_build(folder) as process:
+        next(line for line in process.stdout if "START sql table model main.stg_codes" in line)
+        process.kill()
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+
+    with start_build(folder, preexec_fn=fill_disk) as process:
+        output = process.stdout.read()
+    assert process.returncode == 1, output
+    build(folder)
+    assert query(folder, RESULTS) == query(undisturbed, RESULTS)
+
+
+def test_a_model_that_cannot_be_had_leaves_no_results_looking_current(folder):
+    assert query(folder, "from fct_build")
+    set_vars(folder, {"similarity_model": "nobody/no-such-model"})
+    done = run("atwork", "build", folder, env={"HF_HUB_OFFLINE": "1"})
+    assert done.returncode == 1
+    assert "'nobody/no-such-model' is not a folder and could not be downloaded" in done.stdout
+    assert "Traceback" not in done.stdout
+    assert query(folder, "from fct_build") == []
+
+
+def test_a_partial_build_on_changed_inputs_is_not_stamped(folder):
+    write_seed(folder, "grades", None)
+    build(folder, "--select", "stg_invocation", "stg_grade_sheets", "fct_build")
+    assert query(folder, "from stg_grade_sheets") == []
+    assert query(folder, "from fct_build") == []

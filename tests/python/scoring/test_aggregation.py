@@ -1,0 +1,62 @@
+import zlib
+
+import numpy as np
+import plain
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from atwork.semantic import layout
+from atwork.semantic.aggregation import sinkhorn
+from atwork.semantic.layout import Participant
+from atwork.semantic.participant import similarities
+
+
+def hashed(passage, report):
+    return zlib.crc32(f"{passage}|{report}".encode()) / 2**32
+
+
+class Scores:
+    def __init__(self, score):
+        self.settings, self.one = {"scoring": "exact"}, score
+
+    def score(self, pairs):
+        return np.array([self.one(*pair) for pair in pairs]), np.zeros(len(pairs), bool)
+
+
+def texts(name, lengths):
+    return [" ".join(f"{name}{nth}w{word}" for word in range(n)) for nth, n in enumerate(lengths)]
+
+
+def fast(passages, documents, score):
+    participant = Participant.of(*plain.frames({"p": ({"s": passages}, documents)}))
+    (result,) = similarities(participant, Scores(score))
+    return result
+
+
+LENGTHS = st.lists(st.integers(1, 170), min_size=1, max_size=2)
+
+
+@given(LENGTHS, LENGTHS)
+def test_fast_aggregation_equals_a_plain_loop(passage_lengths, report_lengths):
+    passages, documents = texts("p", passage_lengths), texts("r", report_lengths)
+    raw = plain.semantic_raw(passages, documents, hashed)
+    result = fast(passages, documents, hashed)
+    assert result.semantic_raw == pytest.approx(raw)
+    assert result.semantic_adjusted == pytest.approx(raw / plain.semantic_raw(passages, documents, lambda *_: 1))
+
+
+def test_working_in_blocks_changes_nothing(monkeypatch):
+    passages, documents = texts("p", [30, 75, 5, 120]), texts("r", [90])
+    monkeypatch.setattr(layout, "BLOCK_CHUNKS", 4)
+    assert fast(passages, documents, hashed).semantic_raw == pytest.approx(plain.semantic_raw(passages, documents, hashed))
+
+
+@pytest.mark.parametrize(("words", "raw"), [(20, 0.47), (1000, 0.94)])
+def test_the_raw_figure_grows_with_length_and_the_adjusted_does_not(words, raw):
+    result = fast(texts("p", [words]), texts("r", [500]), lambda *_: 0.4)
+    assert (result.semantic_raw, result.semantic_adjusted) == pytest.approx((raw, 0.4), abs=0.005)
+
+
+def test_a_matrix_that_is_not_square_ends_with_unit_columns():
+    assert sinkhorn((1.0, 1.0, 1.0), (0.5, 0.5)) == pytest.approx(np.full((3, 2), 1 / 3))

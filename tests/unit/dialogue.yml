@@ -1,0 +1,143 @@
+unit_tests:
+  - name: a_majority_is_more_than_half_of_the_readers
+    model: int_codes
+    given:
+      - {input: ref('stg_settings'), rows: [{coder_rule: majority}]}
+      - {input: ref('stg_subtasks'), rows: [{subtask_id: a}, {subtask_id: b}]}
+      - input: ref('int_utterances')
+        format: csv
+        rows: |
+          participant_id,turn,speaker
+          p,1,user
+          p,2,user
+      - input: ref('stg_readings')
+        format: csv
+        rows: |
+          participant_id,turn,speaker,coder,is_counted
+          p,1,user,A,true
+          p,1,user,B,true
+          p,2,user,A,true
+      - input: ref('stg_codes')
+        format: csv
+        rows: |
+          participant_id,turn,speaker,coder,code
+          p,1,user,A,a
+          p,1,user,B,a
+          p,1,user,A,b
+          p,1,user,A,b
+          p,2,user,A,NEXT
+    expect:
+      rows:
+        - {turn: 1, code: a, is_subtask: true}
+        - {turn: 2, code: NEXT, is_subtask: false}
+
+  - name: attention_is_split_and_accumulates
+    model: int_mentions
+    given:
+      - {input: ref('stg_settings'), rows: [{attention_threshold: 0.75}]}
+      - input: ref('int_codes')
+        format: csv
+        rows: |
+          participant_id,step,code,is_subtask
+          p,1,a,true
+          p,1,b,true
+          p,1,NEXT,false
+          p,2,a,true
+          q,3,b,true
+    expect:
+      format: csv
+      rows: |
+        step,subtask_id,attention,cumulative_attention,in_frontier
+        1,a,0.5,0.5,false
+        1,b,0.5,0.5,false
+        2,a,1,1.5,true
+        3,b,1,1,true
+
+  - name: coherence_is_the_mean_over_pairs
+    model: fct_utterances
+    given:
+      - input: ref('int_utterances')
+        rows: [{participant_id: p, step: 1}, {participant_id: p, step: 2}, {participant_id: p, step: 3}]
+      - input: ref('int_mentions')
+        format: csv
+        rows: |
+          participant_id,step,subtask_id
+          p,1,a
+          p,1,b
+          p,1,c
+          p,2,a
+      - &distances
+        input: ref('int_subtask_distances')
+        format: csv
+        rows: |
+          from_id,to_id,hops
+          a,a,0
+          a,b,1
+          a,c,4
+          b,a,1
+          b,b,0
+          b,c,4
+          c,a,4
+          c,b,4
+          c,c,0
+    expect:
+      rows:
+        - {step: 1, n_subtasks: 3, coherence: 3}
+        - {step: 2, n_subtasks: 1, coherence: 0}
+        - {step: 3, n_subtasks: 0, coherence: null}
+
+  - name: a_turn_compares_its_two_sides
+    model: fct_turns
+    given:
+      - *distances
+      - input: ref('int_utterances')
+        rows: [{participant_id: p, turn: 1}, {participant_id: p, turn: 2}]
+      - input: ref('int_turn_subtasks')
+        format: csv
+        rows: |
+          participant_id,turn,subtask_id,in_prompt,in_response
+          p,1,a,true,true
+          p,1,b,true,false
+          p,1,c,false,true
+          p,2,c,true,false
+    expect:
+      rows:
+        - {turn: 1, unanswered: "[b]", unsolicited: "[c]", diversity: 3, cross_diversity: 2.25}
+        - {turn: 2, unanswered: "[c]", unsolicited: "[]", diversity: 0, cross_diversity: null}
+
+  - name: distance_is_to_the_frontier_before_the_utterance
+    model: fct_mentions
+    given:
+      - {input: ref('stg_settings'), rows: [{frontier_mentions: all}]}
+      - *distances
+      - &frontier
+        input: ref('int_frontier')
+        rows:
+          - {participant_id: p, subtask_id: a, entry_step: 1}
+          - {participant_id: p, subtask_id: c, entry_step: 2}
+      - &mentions
+        input: ref('int_mentions')
+        format: csv
+        rows: |
+          participant_id,step,subtask_id
+          p,1,a
+          p,2,c
+          p,3,c
+    expect:
+      rows:
+        - {step: 1, distance_to_frontier: null}
+        - {step: 2, distance_to_frontier: 4}
+        - {step: 3, distance_to_frontier: 0}
+
+  - name: new_skips_subtasks_already_in_the_frontier
+    model: fct_mentions
+    given:
+      - {input: ref('stg_settings'), rows: [{frontier_mentions: new}]}
+      - *distances
+      - *frontier
+      - *mentions
+    expect:
+      rows:
+        - {step: 1, distance_to_frontier: null}
+        - {step: 2, distance_to_frontier: 4}
+        - {step: 3, distance_to_frontier: null}
