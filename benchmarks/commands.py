@@ -43,6 +43,11 @@ def time_study(scratch: Path, name: str) -> None:
 if __name__ == "__main__":
     print(f"--help: {measure('--help')}")
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([sys.executable, "-c", SAVE_MODELS, folder], cwd=CHECKOUT / "tests" / "python", check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, "-c", SAVE_MODELS, folder],
+            cwd=CHECKOUT / "tests" / "python",
+            check=True,
+            capture_output=True,
+        )
         for study_name in sys.argv[1:] or STUDIES:
             time_study(Path(folder), study_name)

@@ -27,7 +27,9 @@ def compare(name: str, estimates: pl.DataFrame, truth: pl.DataFrame) -> None:
     both = estimates.join(truth, on=KEY, suffix="_true")
     raw, true = both["semantic_raw"].to_numpy(), both["semantic_raw_true"].to_numpy()
     estimated = both.filter(~pl.col("is_exact"))
-    covered = (estimated["semantic_raw"] - estimated["semantic_raw_true"]).abs() <= 1.96 * estimated["semantic_se"]
+    covered = (
+        estimated["semantic_raw"] - estimated["semantic_raw_true"]
+    ).abs() <= 1.96 * estimated["semantic_se"]
     print(
         f"{name}: {len(both)} rows ({len(estimated)} estimated), "
         f"{both['n_scored'].sum() / both['n_pairs'].sum():.1%} of pairs, "
@@ -47,20 +49,28 @@ def essays(folder: Path, cache: str) -> None:
         row["excluded"] = "" if row["participant_id"] in truth["participant_id"] else "no reference"
     study = make_study(folder, {"cache_dir": cache}, base=None, **seeds)
     for effort in (0.25, 1):
-        compare(f"essays, effort {effort}", scores(study, scoring="estimate", scoring_effort=effort), truth)
+        compare(
+            f"essays, effort {effort}",
+            scores(study, scoring="estimate", scoring_effort=effort),
+            truth,
+        )
 
 
 def held_out(folder: Path, cache: str) -> None:
     subtasks, report = held_out_texts(SHARED / "paper.txt")
     quotes = [(f"s{number}", text) for number, passages in enumerate(subtasks) for text in passages]
-    places = [{"participant_id": "P", "turn": turn, "speaker": "assistant"} for turn in range(len(quotes))]
+    places = [
+        {"participant_id": "P", "turn": turn, "speaker": "assistant"} for turn in range(len(quotes))
+    ]
     study = make_study(
         folder,
         {"cache_dir": cache},
         base=None,
         participants=[{"participant_id": "P"}],
         subtasks=[{"subtask_id": code, "parent_id": "", "name": code} for code in dict(quotes)],
-        utterances=[place | {"text": text} for place, (_, text) in zip(places, quotes, strict=True)],
+        utterances=[
+            place | {"text": text} for place, (_, text) in zip(places, quotes, strict=True)
+        ],
         codes=[place | {"code": code} for place, (code, _) in zip(places, quotes, strict=True)],
         reports=[{"participant_id": "P", "text": report}],
     )

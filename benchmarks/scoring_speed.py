@@ -34,7 +34,10 @@ def random_pairs(study: Path, size: int) -> tuple[list[tuple[str, str]], int]:
     people, rng = query(study, SIDES.format(size=size)), np.random.default_rng(size)
     counts = np.array([len(person["passages"]) * len(person["reports"]) for person in people])
     chosen = [people[nth] for nth in rng.choice(len(people), SAMPLE[size], p=counts / counts.sum())]
-    pairs = [tuple(str(rng.choice(person[side])) for side in ("passages", "reports")) for person in chosen]
+    pairs = [
+        tuple(str(rng.choice(person[side])) for side in ("passages", "reports"))
+        for person in chosen
+    ]
     return pairs, int(counts.sum())
 
 
@@ -52,7 +55,9 @@ def main(study: Path) -> None:
     print({name: round(seconds) for name, seconds in list(model_seconds(study).items())[:4]})
     rebuild = measure("build", study)
     print(f"unchanged rebuild: {rebuild}; tracing {model_seconds(study)['int_traces']:.1f} s")
-    for term in query(study, "from fct_model_terms where model in ('table3', 'table5_m2') and kind = 'fixed'"):
+    for term in query(
+        study, "from fct_model_terms where model in ('table3', 'table5_m2') and kind = 'fixed'"
+    ):
         print(f"{term['model']} {term['term']}: {term['estimate']:.2f} (p = {term['p_value']:.2g})")
 
     from sentence_transformers import CrossEncoder
@@ -60,7 +65,9 @@ def main(study: Path) -> None:
     torch.set_num_threads(1)
     settings = Settings().model_dump()
     stock = CrossEncoder(settings["similarity_model"], device="cpu")
-    scorers = {name: Session(settings, name).scorer() for name in (Session(settings).precision, "float32")}
+    scorers = {
+        name: Session(settings, name).scorer() for name in (Session(settings).precision, "float32")
+    }
     totals = dict.fromkeys(("stock", *scorers), 0.0)
     for size in SAMPLE:
         pairs, n_pairs = random_pairs(study, size)
@@ -70,7 +77,9 @@ def main(study: Path) -> None:
         for name, scorer in scorers.items():
             scores, ours = timed(lambda batch, scorer=scorer: scorer.score(batch, 1), pairs)
             totals[name] += ours * n_pairs
-            print(f"  {name}: {1 / ours:.1f}, {seconds / ours:.2f} times, mean error {np.abs(scores - expected).mean():.4f}")
+            print(
+                f"  {name}: {1 / ours:.1f}, {seconds / ours:.2f} times, mean error {np.abs(scores - expected).mean():.4f}"
+            )
     print(f"stock all pairs: {totals['stock'] / 86400:.1f} CPU-days")
     for name in scorers:
         print(f"exact in {name}: {totals['stock'] / totals[name]:.2f} times the baseline's speed")

@@ -7,7 +7,14 @@ from atwork import running, study
 from atwork.errors import AtworkError
 from atwork.expectations import DATA_DOCS
 
-SELECTION = ["--select", "+tag:check", "--exclude-resource-type", "unit_test", "--log-level", "none"]
+SELECTION = [
+    "--select",
+    "+tag:check",
+    "--exclude-resource-type",
+    "unit_test",
+    "--log-level",
+    "none",
+]
 # Each query gives the lines under its heading.
 SUMMARIES = {
     "Participants": """

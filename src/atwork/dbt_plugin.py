@@ -11,7 +11,16 @@ from atwork.seeds import LAYOUTS, read_seed
 from atwork.settings import Settings
 from atwork.study import input_fingerprint
 
-PACKAGES = ("atwork", "dbt-core", "duckdb", "sentence-transformers", "torch", "numpy", "scipy", "statsmodels")
+PACKAGES = (
+    "atwork",
+    "dbt-core",
+    "duckdb",
+    "sentence-transformers",
+    "torch",
+    "numpy",
+    "scipy",
+    "statsmodels",
+)
 
 
 def seed_columns(name: str, path: str) -> list[str]:
@@ -37,8 +46,16 @@ FUNCTIONS: dict[str, tuple[Any, list[str], str]] = {
         "struct(source_row integer, problem varchar, remedy varchar, cells varchar[])[]",
     ),
     "atwork_setting_names": (lambda: list(Settings.model_fields), [], "varchar[]"),
-    "atwork_versions": (lambda: {name: version(name) for name in PACKAGES}, [], "map(varchar, varchar)"),
-    "atwork_input_fingerprint": (lambda path: input_fingerprint(Path(path)), ["varchar"], "varchar"),
+    "atwork_versions": (
+        lambda: {name: version(name) for name in PACKAGES},
+        [],
+        "map(varchar, varchar)",
+    ),
+    "atwork_input_fingerprint": (
+        lambda path: input_fingerprint(Path(path)),
+        ["varchar"],
+        "varchar",
+    ),
 }
 
 

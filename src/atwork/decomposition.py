@@ -16,7 +16,9 @@ def cycles(subtasks: pl.DataFrame, dependencies: pl.DataFrame) -> pl.DataFrame:
     }
     found = []
     for file, edges in links.items():
-        graph = nx.DiGraph((start, end, {"row": row}) for start, end, row in edges.drop_nulls().rows())
+        graph = nx.DiGraph(
+            (start, end, {"row": row}) for start, end, row in edges.drop_nulls().rows()
+        )
         for tangle in nx.strongly_connected_components(graph):
             if (within := graph.subgraph(tangle)).number_of_edges():
                 cycle = nx.find_cycle(within, min(tangle))

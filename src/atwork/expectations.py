@@ -14,7 +14,12 @@ DATA_DOCS = "checks"
 # Counts are compared on a log scale, grades as they are.
 COUNTS = ("n_turns", "prompt_words", "response_words", "report_words", "codes_per_turn")
 GRADES = {"mean_completeness": "completeness", "mean_quality": "output_quality"}
-COMPLETE = {"n_turns": "a transcript", "n_codes": "codes", "report_words": "a report", "n_graded": "grades"}
+COMPLETE = {
+    "n_turns": "a transcript",
+    "n_codes": "codes",
+    "report_words": "a report",
+    "n_graded": "grades",
+}
 USUAL_RANGES = {"n_turns": (1, 1000), "report_words": (20, 50_000), "codes_per_turn": (0.2, 50)}
 MIN_REFERENCE_PARTICIPANTS = 5
 DRIFT_STANDARD_ERRORS = 3
@@ -44,7 +49,10 @@ def check_cohorts(profiles: pl.DataFrame, settings: Mapping[str, Any]) -> pl.Dat
     site = {
         "class_name": "SiteBuilder",
         "show_how_to_buttons": False,
-        "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(pages)},
+        "store_backend": {
+            "class_name": "TupleFilesystemStoreBackend",
+            "base_directory": str(pages),
+        },
         "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
     }
     config = base.DataContextConfig(
@@ -73,7 +81,16 @@ def check_cohorts(profiles: pl.DataFrame, settings: Mapping[str, Any]) -> pl.Dat
         for result in validation.run(batch_parameters={"dataframe": own.to_pandas()}).results:
             expectation = result.expectation_config
             kind, measure = expectation.meta["kind"], expectation.kwargs["column"]
-            rows.append((cohort, kind, measure, expectation.description, _observed(result.result), result.success))
+            rows.append(
+                (
+                    cohort,
+                    kind,
+                    measure,
+                    expectation.description,
+                    _observed(result.result),
+                    result.success,
+                )
+            )
     for part in ("expectations", "validations", "static"):
         shutil.rmtree(pages / part, ignore_errors=True)
     context.build_data_docs()
@@ -89,28 +106,42 @@ def _observed(result: Mapping[str, Any]) -> str | None:
     return None if result.get("observed_value") is None else f"{result['observed_value']:.4g}."
 
 
-def _expectations(own: pl.DataFrame, reference: pl.DataFrame, settings: Mapping[str, Any]) -> Iterator[Any]:
+def _expectations(
+    own: pl.DataFrame, reference: pl.DataFrame, settings: Mapping[str, Any]
+) -> Iterator[Any]:
     from great_expectations import expectations as expect
 
     for column, thing in COMPLETE.items():
         yield expect.ExpectColumnValuesToNotBeNull(
-            column=column, meta={"kind": "completeness"}, description=f"Everyone is on file with {thing}."
+            column=column,
+            meta={"kind": "completeness"},
+            description=f"Everyone is on file with {thing}.",
         )
-    scales = {scale["grade"]: (scale["lowest"], scale["highest"]) for scale in settings["grade_scales"]}
+    scales = {
+        scale["grade"]: (scale["lowest"], scale["highest"]) for scale in settings["grade_scales"]
+    }
     ranges = USUAL_RANGES | {column: scales[grade] for column, grade in GRADES.items()}
     for column, (low, high) in ranges.items():
         yield expect.ExpectColumnValuesToBeBetween(
-            column=column, min_value=low, max_value=high, meta={"kind": "range"},
+            column=column,
+            min_value=low,
+            max_value=high,
+            meta={"kind": "range"},
             description=f"Everyone's {column} is from {low} to {high}.",
         )
     for column in (*COUNTS, *GRADES):
         n_own, norms = own[column].count(), reference[column].drop_nulls().to_numpy()
         if n_own and len(norms) >= MIN_REFERENCE_PARTICIPANTS:
             low, high = (
-                np.exp(drift_limits(np.log(norms), n_own)) if column in COUNTS else drift_limits(norms, n_own)
+                np.exp(drift_limits(np.log(norms), n_own))
+                if column in COUNTS
+                else drift_limits(norms, n_own)
             )
             yield expect.ExpectColumnMedianToBeBetween(
-                column=column, min_value=float(low), max_value=float(high), meta={"kind": "drift"},
+                column=column,
+                min_value=float(low),
+                max_value=float(high),
+                meta={"kind": "drift"},
                 description=f"The median {column} is from {low:.4g} to {high:.4g}, as in the reference cohorts.",
             )
 

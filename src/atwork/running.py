@@ -1,7 +1,5 @@
 """Run dbt on a study, after the checks that dbt itself would answer with a traceback."""
 
-
-
 from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path

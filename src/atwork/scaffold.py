@@ -91,4 +91,6 @@ def refresh_vendor(folder: Path) -> None:
 def holds_no_data(folder: Path) -> bool:
     """Whether this is a study whose seeds can be overwritten with nothing lost."""
     seeds = (read_seed(path) for path in seed_files(folder) if path.stem not in STARTER_SEEDS)
-    return (folder / "dbt_project.yml").exists() and not any(seed.rows or seed.problems for seed in seeds)
+    return (folder / "dbt_project.yml").exists() and not any(
+        seed.rows or seed.problems for seed in seeds
+    )

@@ -36,7 +36,15 @@ def worked(tmp_path_factory):
 def example(tmp_path_factory):
     """The checkout's own project, built cold with the real models. Copy it to change it."""
     folder = tmp_path_factory.mktemp("example")
-    for part in ("models", "python_models", "macros", "analyses", "seeds", "tests/data", "tests/unit"):
+    for part in (
+        "models",
+        "python_models",
+        "macros",
+        "analyses",
+        "seeds",
+        "tests/data",
+        "tests/unit",
+    ):
         shutil.copytree(CHECKOUT / part, folder / part)
     for part in ("dbt_project.yml", "profiles.yml"):
         shutil.copyfile(CHECKOUT / part, folder / part)

@@ -41,7 +41,9 @@ def lift(passage, report, size, column_size, child_score, score):
             weights = sinkhorn(np.array([[r + c for c in columns.values()] for r in rows.values()]))
             parent = score(words_of(passage, mine), words_of(report, theirs))
             for row, row_weights in zip(rows, weights, strict=True):
-                total = sum(w * child_score(row, c) for w, c in zip(row_weights, columns, strict=True))
+                total = sum(
+                    w * child_score(row, c) for w, c in zip(row_weights, columns, strict=True)
+                )
                 cells[row, mine] += (total + parent) / 2
     return cells
 
@@ -64,7 +66,11 @@ def frames(people):
     """int_texts, int_chunks and int_chunk_links for {id: ({subtask: passages}, documents)}."""
     texts, chunks, links = [], [], []
     for person, (subtasks, documents) in people.items():
-        own = [("passage", subtask, text) for subtask, passages in subtasks.items() for text in passages]
+        own = [
+            ("passage", subtask, text)
+            for subtask, passages in subtasks.items()
+            for text in passages
+        ]
         for side, subtask, text in own + [("report", "", text) for text in documents]:
             texts.append((text_id := len(texts), person, side, subtask, text))
             for size in (20, 50, 100):
@@ -77,7 +83,13 @@ def frames(people):
                         for child, share in children(text, span, smaller).items()
                     ]
     return (
-        pl.DataFrame(texts, ["text_id", "participant_id", "side", "subtask_id", "text"], orient="row"),
+        pl.DataFrame(
+            texts, ["text_id", "participant_id", "side", "subtask_id", "text"], orient="row"
+        ),
         pl.DataFrame(chunks, ["text_id", "size", "chunk", "n_words", "text"], orient="row"),
-        pl.DataFrame(links, ["text_id", "parent_size", "parent", "child_size", "child", "weight"], orient="row"),
+        pl.DataFrame(
+            links,
+            ["text_id", "parent_size", "parent", "child_size", "child", "weight"],
+            orient="row",
+        ),
     )

@@ -3,7 +3,12 @@
 import string
 
 import torch
-from transformers import AutoModel, AutoModelForSequenceClassification, BertConfig, BertTokenizerFast
+from transformers import (
+    AutoModel,
+    AutoModelForSequenceClassification,
+    BertConfig,
+    BertTokenizerFast,
+)
 
 
 def save_stand_ins(folder, num_labels=1, config=BertConfig):
@@ -11,12 +16,24 @@ def save_stand_ins(folder, num_labels=1, config=BertConfig):
     letters = string.ascii_lowercase + string.digits
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     # Whole common words, and anything else unknown: a token per word keeps them quick.
-    pieces += [*letters, *"the of and to in for is that rate value growth debt model report".split()]
-    tokenizer = BertTokenizerFast(vocab={piece: n for n, piece in enumerate(pieces)}, model_max_length=128)
+    pieces += [
+        *letters,
+        *["the", "of", "and", "to", "in", "for", "is", "that", "rate", "value", "growth", "debt", "model", "report"],
+    ]
+    tokenizer = BertTokenizerFast(
+        vocab={piece: n for n, piece in enumerate(pieces)}, model_max_length=128
+    )
     torch.manual_seed(0)
     shape = config(
-        vocab_size=len(pieces), hidden_size=16, embedding_size=16, num_hidden_layers=1, num_attention_heads=1,
-        intermediate_size=16, max_position_embeddings=128, initializer_range=0.4, num_labels=num_labels,
+        vocab_size=len(pieces),
+        hidden_size=16,
+        embedding_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        intermediate_size=16,
+        max_position_embeddings=128,
+        initializer_range=0.4,
+        num_labels=num_labels,
     )
     kinds = {"similarity_model": AutoModelForSequenceClassification, "embedding_model": AutoModel}
     for role, kind in kinds.items():

@@ -77,7 +77,9 @@ def build(folder, *dbt_arguments):
 
 
 def succeeded(done):
-    notable = [line for line in done.stdout.splitlines() if not re.search("START|PASS |SKIP|OK ", line)]
+    notable = [
+        line for line in done.stdout.splitlines() if not re.search("START|PASS |SKIP|OK ", line)
+    ]
     assert done.returncode == 0, "\n".join(notable[-60:])
     return done.stdout
 

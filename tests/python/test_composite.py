@@ -45,7 +45,9 @@ def test_a_constant_column_is_left_out_and_the_composite_is_not_centred():
     assert loadings["variance_explained"][0] == pytest.approx(1)
     # Similarities 0.1, 0.5, 0.9 over 0.4, plus 0, 1, 2 doublings, at equal loadings.
     expected = np.array([0.25, 2.25, 4.25]) / math.sqrt(2)
-    assert composite_usage(rows, "raw", None)["composite_usage"].to_list() == pytest.approx(expected)
+    assert composite_usage(rows, "raw", None)["composite_usage"].to_list() == pytest.approx(
+        expected
+    )
 
 
 def test_nothing_to_fit_on_gives_null():
@@ -60,6 +62,11 @@ def test_loadings_are_numpys_and_other_cohorts_do_not_move_them(seed):
     rows = measures(raw, rng.poisson(20 * raw), rng.poisson(3 * raw), np.arange(30) < 20)
     scored = composite_usage(rows, "raw", None).head(20)
     assert scored.equals(composite_usage(rows.head(20), "raw", None))
-    columns = [scored["semantic_similarity"], *np.log1p(rows.head(20)["word_overlap", "number_matches"].to_numpy().T)]
+    columns = [
+        scored["semantic_similarity"],
+        *np.log1p(rows.head(20)["word_overlap", "number_matches"].to_numpy().T),
+    ]
     first = np.linalg.eigh(np.corrcoef(columns))[1][:, -1]
-    assert usage_loadings(rows, "raw", None)["loading"].to_list() == pytest.approx(first * np.sign(first.sum()))
+    assert usage_loadings(rows, "raw", None)["loading"].to_list() == pytest.approx(
+        first * np.sign(first.sum())
+    )

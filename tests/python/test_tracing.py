@@ -18,7 +18,10 @@ ASKED = ("user", "What should the bakery do?")
 
 
 def trace(report, *utterances):
-    return trace_spans(Writing([report], list(utterances), STOP_WORDS), Session(Settings(cache_dir=CACHE).model_dump()))
+    return trace_spans(
+        Writing([report], list(utterances), STOP_WORDS),
+        Session(Settings(cache_dir=CACHE).model_dump()),
+    )
 
 
 def origins(report, *utterances):
@@ -37,7 +40,9 @@ def test_a_copy_points_at_its_characters():
 
 
 def test_light_editing_is_still_a_copy():
-    edited = ADVICE.replace("raise", "lift").replace("and butter", "and good butter").replace("far ", "")
+    edited = (
+        ADVICE.replace("raise", "lift").replace("and butter", "and good butter").replace("far ", "")
+    )
     assert origins(edited, ASKED, ("assistant", ADVICE)) == {"copied": 17}
 
 
@@ -79,7 +84,9 @@ def test_text_on_the_same_topic_is_not_traced(independent):
 
 
 # Full stops keep every sentence too short for a paraphrase, so no model runs.
-TEXT = st.lists(st.sampled_from(["oak.", "elm.", "ash.", "4,189.", "é!", "\n"]), max_size=80).map(" ".join)
+TEXT = st.lists(st.sampled_from(["oak.", "elm.", "ash.", "4,189.", "é!", "\n"]), max_size=80).map(
+    " ".join
+)
 
 
 @given(TEXT, TEXT, TEXT)
@@ -92,12 +99,21 @@ def test_spans_tile_the_report(before, copied, after):
 
 def test_ai_share_follows_the_editors_log_on_real_essays(shared):
     folder = shared / "studies" / "essays"
-    said = sorted(read_rows(folder / "utterances.csv"), key=lambda row: (int(row["turn"]), row["speaker"] != "user"))
-    logged = {row["participant_id"]: float(row["gpt_final_pct"]) for row in read_rows(folder / "participants.csv")}
+    said = sorted(
+        read_rows(folder / "utterances.csv"),
+        key=lambda row: (int(row["turn"]), row["speaker"] != "user"),
+    )
+    logged = {
+        row["participant_id"]: float(row["gpt_final_pct"])
+        for row in read_rows(folder / "participants.csv")
+    }
     shares = {}
     for report in read_rows(folder / "reports.csv"):
         person = report["participant_id"]
-        words = origins(report["text"], *[(r["speaker"], r["text"]) for r in said if r["participant_id"] == person])
+        words = origins(
+            report["text"],
+            *[(r["speaker"], r["text"]) for r in said if r["participant_id"] == person],
+        )
         shares[person] = (words["copied"] + words["paraphrased"]) / words.total()
     assert spearmanr([shares[p] for p in logged], list(logged.values())).statistic > 0.79
     # docs/tracing.md shows why the log measures something else for these five.

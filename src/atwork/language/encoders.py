@@ -105,7 +105,9 @@ class PairScorer(_Encoder):
         return self._run(pairs, self._step, threads)
 
     def too_long(self, pairs: Sequence[Pair]) -> list[bool]:
-        return [len(ids) > self.token_limit for ids, _ in self._tokenize(pairs, self.token_limit + 1)]
+        return [
+            len(ids) > self.token_limit for ids, _ in self._tokenize(pairs, self.token_limit + 1)
+        ]
 
     def _step(self, batch: list[Tokens]) -> torch.Tensor:
         if not self.packed:

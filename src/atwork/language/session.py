@@ -72,7 +72,11 @@ class Session:
         todo, step = list(missing), FIRST_SAVE_PAIRS
         while todo:
             batch, todo = todo[:step], todo[step:]
-            scorer, texts, started = self.scorer(), [missing[key] for key in batch], time.monotonic()
+            scorer, texts, started = (
+                self.scorer(),
+                [missing[key] for key in batch],
+                time.monotonic(),
+            )
             scores = map(SCORE.pack, scorer.score(texts, self.threads), scorer.too_long(texts))
             fresh = dict(zip(batch, scores, strict=True))
             self.cache.put_many(fresh)

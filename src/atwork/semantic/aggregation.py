@@ -59,7 +59,10 @@ class Lift:
 
     def __init__(self, report: Families, passage: Families) -> None:
         children = np.concatenate(
-            [np.add.outer(first, range(len(weights))).ravel() for weights, (_, first) in passage.items()]
+            [
+                np.add.outer(first, range(len(weights))).ravel()
+                for weights, (_, first) in passage.items()
+            ]
         )
         parents = np.concatenate(
             [np.repeat(members, len(weights)) for weights, (members, _) in passage.items()]
@@ -73,7 +76,11 @@ class Lift:
                 ]
             )
             self.terms += [
-                _Term(report_parents, first_children + nth, sparse.csr_array((row, (children, parents))))
+                _Term(
+                    report_parents,
+                    first_children + nth,
+                    sparse.csr_array((row, (children, parents))),
+                )
                 for nth, row in enumerate(blends)
             ]
 

@@ -23,13 +23,21 @@ class Side:
     @classmethod
     def of(cls, text_ids: list[int], chunks: pl.DataFrame, links: pl.DataFrame) -> "Side":
         order = pl.DataFrame({"text_id": text_ids}).with_row_index("text")
-        own = chunks.rename({"text": "words"}).join(order, on="text_id").sort("size", "text", "chunk")
+        own = (
+            chunks.rename({"text": "words"}).join(order, on="text_id").sort("size", "text", "chunk")
+        )
         numbers = own.select("text", "size", "chunk").with_row_index("number")
         links = links.join(order, on="text_id")
         for end in ("parent", "child"):
-            links = links.join(
-                numbers, left_on=["text", f"{end}_size", end], right_on=["text", "size", "chunk"]
-            ).with_columns(pl.col("number").cast(pl.Int64).alias(end)).drop("number")
+            links = (
+                links.join(
+                    numbers,
+                    left_on=["text", f"{end}_size", end],
+                    right_on=["text", "size", "chunk"],
+                )
+                .with_columns(pl.col("number").cast(pl.Int64).alias(end))
+                .drop("number")
+            )
         return cls(own, links.sort("parent", "child"))
 
     @cached_property
@@ -115,14 +123,20 @@ class Participant:
     def of(cls, texts: pl.DataFrame, chunks: pl.DataFrame, links: pl.DataFrame) -> "Participant":
         texts = texts.with_columns(pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars())
         documents = texts.filter(side="report").sort("text")
-        by_subtask = texts.filter(side="passage").sort("text").group_by("subtask_id").agg("text", "text_id")
+        by_subtask = (
+            texts.filter(side="passage").sort("text").group_by("subtask_id").agg("text", "text_id")
+        )
         topics: dict[tuple[str, ...], dict[str, list[int]]] = {}
         for subtask_id, passages, text_ids in sorted(by_subtask.rows(), key=lambda row: row[1]):
             topics.setdefault(tuple(passages), {})[subtask_id] = text_ids
         ends = np.cumsum([len(passages) for passages in topics]).tolist()
         return cls(
             Side.of(documents["text_id"].to_list(), chunks, links),
-            Side.of([text for subtasks in topics.values() for text in min(subtasks.values())], chunks, links),
+            Side.of(
+                [text for subtasks in topics.values() for text in min(subtasks.values())],
+                chunks,
+                links,
+            ),
             list(map(range, [0, *ends], ends)),
             list(topics.values()),
             [documents["text"].to_list(), list(topics)],

@@ -80,7 +80,10 @@ class _Scoring:
         exact = [topic for topic in range(len(topics)) if topic not in samples]
         medians, errors = self._medians(exact, self._all_scores)[0], {}
         if samples:
-            sides = self._embed(self.report, REPORT_EFFECT), self._embed(self.passages, PASSAGE_EFFECT)
+            sides = (
+                self._embed(self.report, REPORT_EFFECT),
+                self._embed(self.passages, PASSAGE_EFFECT),
+            )
             for group in _groups(samples):
                 estimates, group_errors = self._estimate(group, *sides)
                 medians |= estimates
@@ -109,7 +112,9 @@ class _Scoring:
         medians, influence = self._medians(samples, surrogate.predict)
         errors = {}
         for topic in samples:
-            chunks = {size: self.passages.numbers(size, self.participant.topics[topic]) for size in SIZES}
+            chunks = {
+                size: self.passages.numbers(size, self.participant.topics[topic]) for size in SIZES
+            }
             weights = {
                 size: SIZE_SHARES[size] * influence[own] / influence[own].sum()
                 for size, own in chunks.items()
@@ -152,13 +157,19 @@ class _Scoring:
         )
         np.add.at(self.n_scored, columns, 1)
         np.add.at(self.too_long, columns, too_long)
-        for column, found in zip(columns.tolist(), zip(scores.tolist(), rows.tolist(), strict=True), strict=True):
+        for column, found in zip(
+            columns.tolist(), zip(scores.tolist(), rows.tolist(), strict=True), strict=True
+        ):
             self.best[column] = max(self.best.get(column, found), found)
         return scores.astype(float)
 
     def _strongest(self, texts: range) -> Iterator[tuple[int, int, float]]:
         for size in SIZES:
-            scored = [column for column in self.passages.numbers(size, texts).tolist() if column in self.best]
+            scored = [
+                column
+                for column in self.passages.numbers(size, texts).tolist()
+                if column in self.best
+            ]
             for column in nlargest(STRONGEST_PAIRS, scored, key=self.best.__getitem__):
                 score, row = self.best[column]
                 yield row, column, score

@@ -24,7 +24,9 @@ GOLDEN, SILVER = (5**0.5 - 1) / 2, 2**0.5 - 1
 
 
 def topic_budgets(participant: Participant, effort: float) -> list[float]:
-    chunks = np.array([len(participant.passages.numbers(SIZES[0], texts)) for texts in participant.topics])
+    chunks = np.array(
+        [len(participant.passages.numbers(SIZES[0], texts)) for texts in participant.topics]
+    )
     extra = SHORT_TOPIC_WORDS * np.exp(-chunks / SHORT_TOPIC_CHUNKS)
     return list(effort * (WORDS_PER_TOPIC + WORDS_PER_PARTICIPANT / len(chunks) + extra))
 

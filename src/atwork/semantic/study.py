@@ -21,7 +21,9 @@ from atwork.semantic.participant import Similarity, planned_words, similarities,
 ALGORITHM_VERSION = 1
 PROBE_PAIRS_PER_THREAD = 16
 PAIR = pl.Struct(
-    dict.fromkeys(("size", "passage_text_id", "passage_chunk", "report_text_id", "report_chunk"), pl.Int64)
+    dict.fromkeys(
+        ("size", "passage_text_id", "passage_chunk", "report_text_id", "report_chunk"), pl.Int64
+    )
     | {"score": pl.Float64}
 )
 SCHEMA = pl.Schema(
@@ -58,7 +60,9 @@ def score_study(
 def _rows(participant: Participant, results: Iterable[Similarity]) -> Iterator[dict[str, Any]]:
     """Put the ids back, which the cached results are free of."""
     report, passages = participant.report.chunks, participant.passages.chunks
-    for texts, subtasks, result in zip(participant.topics, participant.subtasks, results, strict=True):
+    for texts, subtasks, result in zip(
+        participant.topics, participant.subtasks, results, strict=True
+    ):
         for subtask_id, text_ids in subtasks.items():
             strongest = [
                 {
@@ -83,7 +87,11 @@ def _job(participant: Participant, session: Session) -> Job:
     settings = session.settings
     inputs = [participant.content, session.identity("similarity_model")]
     if not wants_exact(participant, settings):
-        inputs += [session.identity("embedding_model"), settings["scoring_effort"], settings["random_seed"]]
+        inputs += [
+            session.identity("embedding_model"),
+            settings["scoring_effort"],
+            settings["random_seed"],
+        ]
     key = digest("similarity", ALGORITHM_VERSION, inputs)
     return Job(key, planned_words(participant, settings), similarities, participant)
 
@@ -95,7 +103,9 @@ def _announce(session: Session, jobs: list[Job]) -> None:
         say(f"Scoring: {plan}, on the cluster.")
         return
     seconds = sum(job.cost for job in jobs) / _words_per_second(jobs[0].data, session)
-    say(f"Scoring: {plan}, in {session.precision}: about {tqdm.format_interval(seconds)}, less what the cache holds.")
+    say(
+        f"Scoring: {plan}, in {session.precision}: about {tqdm.format_interval(seconds)}, less what the cache holds."
+    )
 
 
 def _words_per_second(participant: Participant, session: Session) -> float:
@@ -103,7 +113,12 @@ def _words_per_second(participant: Participant, session: Session) -> float:
     n_pairs = PROBE_PAIRS_PER_THREAD * min(session.threads, 16)
     passages, report = participant.passages, participant.report
     columns, rows = (np.resize(side.numbers(size), n_pairs) for side in (passages, report))
-    pairs = [(passages.words[column], report.words[row]) for column, row in zip(columns, rows, strict=True)]
+    pairs = [
+        (passages.words[column], report.words[row])
+        for column, row in zip(columns, rows, strict=True)
+    ]
     started = time.perf_counter()
     scorer.score(pairs, session.threads)
-    return float(passages.n_words[columns].sum() + report.n_words[rows].sum()) / (time.perf_counter() - started)
+    return float(passages.n_words[columns].sum() + report.n_words[rows].sum()) / (
+        time.perf_counter() - started
+    )

@@ -60,7 +60,9 @@ class EmbeddedSide:
         meaning = np.exp((self.vectors[left] @ self.vectors[right].T - 1) / MEANING_RANGE)
         overlap = (side.makeup[left] @ side.makeup[right].T).toarray()
         length = np.exp(-(np.log(side.n_words[left, None] / side.n_words[right]) ** 2))
-        main = by_size * (effect.meaning * meaning + effect.overlap * overlap + effect.length * length)
+        main = by_size * (
+            effect.meaning * meaning + effect.overlap * overlap + effect.length * length
+        )
         return main + effect.own * (left[:, None] == right), meaning * np.sqrt(by_size)
 
     def mean_kernels(self, chunks: dict[int, Indices], weights: dict[int, Floats]) -> Floats:
@@ -77,17 +79,33 @@ class EmbeddedSide:
     def whole(self) -> Floats:
         """The kernels between the plain means of all chunks of each size."""
         chunks = {size: self.side.numbers(size) for size in SIZES}
-        return self.mean_kernels(chunks, {size: np.full(len(own), 1 / len(own)) for size, own in chunks.items()})
+        return self.mean_kernels(
+            chunks, {size: np.full(len(own), 1 / len(own)) for size, own in chunks.items()}
+        )
 
 
 def _trend_terms(cosine: Floats, passage: Floats, report: Floats) -> list[Floats]:
     ones = np.ones_like(cosine)
-    return [ones, cosine, cosine**2, passage * ones, report * ones, cosine * passage, cosine * report, passage * report * ones]
+    return [
+        ones,
+        cosine,
+        cosine**2,
+        passage * ones,
+        report * ones,
+        cosine * passage,
+        cosine * report,
+        passage * report * ones,
+    ]
 
 
 class Surrogate:
     def __init__(
-        self, report: EmbeddedSide, passages: EmbeddedSide, rows: Indices, columns: Indices, scores: Floats
+        self,
+        report: EmbeddedSide,
+        passages: EmbeddedSide,
+        rows: Indices,
+        columns: Indices,
+        scores: Floats,
     ) -> None:
         self.report, self.passages, self.rows, self.columns = report, passages, rows, columns
         self.sizes = report.side.sizes[rows]
@@ -112,7 +130,9 @@ class Surrogate:
     def _grid_terms(self, size: int, columns: Indices) -> list[Floats]:
         rows = self.report.side.numbers(size)
         cosine = self.report.vectors[rows] @ self.passages.vectors[columns].T
-        return _trend_terms(cosine, self.passages.shortness(columns), self.report.shortness(rows)[:, None])
+        return _trend_terms(
+            cosine, self.passages.shortness(columns), self.report.shortness(rows)[:, None]
+        )
 
     def predict(self, size: int, columns: Indices) -> Floats:
         """Scores of all the report's chunks of a size against these passage chunks."""
@@ -132,9 +152,12 @@ class Surrogate:
         for size in SIZES:
             report_main, report_like = (kernel.mean(axis=0) for kernel in self.report_kernels[size])
             passage_main, passage_like = (
-                weights[size] @ kernel for kernel in self.passages.kernels(chunks[size], self.columns)
+                weights[size] @ kernel
+                for kernel in self.passages.kernels(chunks[size], self.columns)
             )
-            terms = np.array([term.mean(axis=0) @ weights[size] for term in self._grid_terms(size, chunks[size])])
+            terms = np.array(
+                [term.mean(axis=0) @ weights[size] for term in self._grid_terms(size, chunks[size])]
+            )
             with_sample += weights[size].sum() * report_main + passage_main
             with_sample += INTERACTION * report_like * passage_like
             with_sample += _trend_scale(size, self.sizes) * (self.terms @ terms)
@@ -149,7 +172,9 @@ class Surrogate:
             + INTERACTION * report_like * passage_like
             + _trend_scale(sizes[:, None], sizes) * np.inner(mean_terms, mean_terms)
         ).sum()
-        explained = (linalg.solve_triangular(self.factor, with_sample, lower=True, check_finite=False) ** 2).sum()
+        explained = (
+            linalg.solve_triangular(self.factor, with_sample, lower=True, check_finite=False) ** 2
+        ).sum()
         return float(np.sqrt(self.variance * max(prior + noise - explained, 0)))
 
 

@@ -22,7 +22,10 @@ def subtasks() -> list[Subtask]:
         group += 1
         parent = f"{phase}.{group}"
         found.append(Subtask(parent, str(phase), name))
-        found += [Subtask(f"{parent}.{nth}", parent, leaf) for nth, leaf in enumerate(leaves.split(", "), 1)]
+        found += [
+            Subtask(f"{parent}.{nth}", parent, leaf)
+            for nth, leaf in enumerate(leaves.split(", "), 1)
+        ]
     return found
 
 

@@ -81,7 +81,9 @@ class Claim:
 def _fill(frames: tuple[str, ...], topic: str, rng: random.Random) -> list[str]:
     values = {"topic": topic.lower(), "rate": f"{rng.uniform(1, 40):.1f}%"}
     for slot in ("amount", "amount2"):
-        values[slot] = rng.choice([f"${rng.randint(1100, 99_999):,}", f"${rng.uniform(1, 900):.2f} million"])
+        values[slot] = rng.choice(
+            [f"${rng.randint(1100, 99_999):,}", f"${rng.uniform(1, 900):.2f} million"]
+        )
     for slot in re.findall(r"{(\w+)}", frames[0].lower()):
         if slot not in values:
             values[slot] = rng.choice(CHOICES[slot])

@@ -58,7 +58,17 @@ def write_study(folder: Path, size: Size, seed: int) -> None:
         person.consult(leaves, size, talk[number], double_coded=number % 3 == 0)
         person.write(leaves, size.report_words * writing[number])
         person.be_graded(leaves)
-    for name in ("participants", "utterances", "subtasks", "dependencies", "codebook", "codes", "coverage", "reports", "grades"):
+    for name in (
+        "participants",
+        "utterances",
+        "subtasks",
+        "dependencies",
+        "codebook",
+        "codes",
+        "coverage",
+        "reports",
+        "grades",
+    ):
         header = LAYOUTS[name].columns + ("years_experience",) * (name == "participants")
         with (folder / "seeds" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([header, *tables[name]])
@@ -68,7 +78,9 @@ def write_study(folder: Path, size: Size, seed: int) -> None:
 
 def _volumes(size: Size, rng: random.Random) -> list[list[float]]:
     """How much each person talks and writes: log-normal quantiles with mean 1, shuffled."""
-    quantiles = [NormalDist().inv_cdf((nth + 0.5) / size.participants) for nth in range(size.participants)]
+    quantiles = [
+        NormalDist().inv_cdf((nth + 0.5) / size.participants) for nth in range(size.participants)
+    ]
     volumes = np.exp(size.spread * np.array(quantiles))
     scaled = (volumes / volumes.mean()).tolist()
     return [rng.sample(scaled, len(scaled)) for _ in ("talk", "writing")]
@@ -83,7 +95,9 @@ class _Person:
 
     def consult(self, leaves: list[Subtask], size: Size, volume: float, double_coded: bool) -> None:
         rng = self.rng
-        n_topics = min(len(leaves), max(2, round(size.subtasks * volume**0.4 * np.exp(0.12 * size.spread**2))))
+        n_topics = min(
+            len(leaves), max(2, round(size.subtasks * volume**0.4 * np.exp(0.12 * size.spread**2)))
+        )
         # People work in runs of neighbouring subtasks.
         nearness = [rng.random() for _ in leaves]
         topics = sorted(sorted(range(len(leaves)), key=lambda leaf: nearness[leaf // 3])[:n_topics])
@@ -95,17 +109,24 @@ class _Person:
             turn += 1
             scattered = rng.random() < 0.4
             count = min(len(queue), rng.randint(1, 3 + size.quotes) + scattered)
-            answered = [queue.pop(rng.randrange(len(queue)) if scattered and nth else 0) for nth in range(count)]
+            answered = [
+                queue.pop(rng.randrange(len(queue)) if scattered and nth else 0)
+                for nth in range(count)
+            ]
             asked = [answered[0], *([rng.choice(queue)] if queue and rng.random() < 0.2 else [])]
             phases = {leaf.subtask_id[0] for leaf in answered}
             for leaf in answered:
                 self.scattered[leaf].append(len(phases) > 1)
             questions = [(leaf.subtask_id, prose.prompt(leaf.name, rng)) for leaf in asked]
-            answers = [(leaf.subtask_id, self._passage(leaf, size.quote_words)) for leaf in answered]
+            answers = [
+                (leaf.subtask_id, self._passage(leaf, size.quote_words)) for leaf in answered
+            ]
             if rng.random() < 0.15:
                 questions.append(("SOURCE", "Please cite your sources."))
             if rng.random() < 0.3:
-                answers.append(("NEXT", f"Next you might turn to {rng.choice(leaves).name.lower()}."))
+                answers.append(
+                    ("NEXT", f"Next you might turn to {rng.choice(leaves).name.lower()}.")
+                )
             self._utter(turn, "user", questions, double_coded)
             self._utter(turn, "assistant", answers, double_coded)
 
@@ -115,13 +136,16 @@ class _Person:
         self.claims[leaf] += claims
         return " ".join(claim.text for claim in claims)
 
-    def _utter(self, turn: int, speaker: str, parts: list[tuple[str, str]], double_coded: bool) -> None:
+    def _utter(
+        self, turn: int, speaker: str, parts: list[tuple[str, str]], double_coded: bool
+    ) -> None:
         text = "\n\n".join(quote for _, quote in parts)
         self.tables["utterances"].append((self.id, turn, speaker, text, "1"))
         for code, quote in parts:
             coders = self.rng.choices(["AB", "A", "B"], [8, 1, 1])[0] if double_coded else "A"
             self.tables["codes"] += [
-                (self.id, turn, speaker, code, f"synthetic_coder_{coder}", quote, None) for coder in coders
+                (self.id, turn, speaker, code, f"synthetic_coder_{coder}", quote, None)
+                for coder in coders
             ]
 
     def write(self, leaves: list[Subtask], words: float) -> None:
@@ -155,10 +179,20 @@ class _Person:
             if leaf in self.claims:
                 latent += mention_slope + reuse_slope * self.reuse.get(leaf, 0)
                 latent += TRUE_EFFECTS["scattered_response"] * np.mean(self.scattered[leaf])
-            completeness = rng.randint(1, 5) if rng.random() < (0.95 if leaf in self.claims else 0.7) else 0
+            completeness = (
+                rng.randint(1, 5) if rng.random() < (0.95 if leaf in self.claims else 0.7) else 0
+            )
             for grader in "12"[: 1 + (rng.random() < 0.15)]:
                 quality = int(np.searchsorted(CUTPOINTS, latent + rng.gauss(0, 0.4)))
                 judged = (quality, 5 - quality, int(quality >= 3)) if completeness else (None,) * 3
                 self.tables["grades"].append(
-                    (self.id, leaf.subtask_id, completeness, judged[0], f"synthetic_grader_{grader}", *judged[1:], None)
+                    (
+                        self.id,
+                        leaf.subtask_id,
+                        completeness,
+                        judged[0],
+                        f"synthetic_grader_{grader}",
+                        *judged[1:],
+                        None,
+                    )
                 )

@@ -45,7 +45,9 @@ class Transcript:
                 followed.update((number, *match) for match in matches)
                 content = {words[word] for word, _ in matches}.difference(self.stop_words)
                 whole = len(matches) == len(words)
-                if whole or (len(matches) >= MIN_MATCHED_WORDS and len(content) >= MIN_CONTENT_WORDS):
+                if whole or (
+                    len(matches) >= MIN_MATCHED_WORDS and len(content) >= MIN_CONTENT_WORDS
+                ):
                     yield Copy(number, matches)
                 for word, _ in matches if len(matches) >= MIN_MATCHED_WORDS else ():
                     depth[word] += 1
@@ -82,7 +84,9 @@ _EDITS = sorted(
 )[1:]
 
 
-def _follow(words: list[str], source: list[str], here: int, there: int, step: int) -> list[tuple[int, int]]:
+def _follow(
+    words: list[str], source: list[str], here: int, there: int, step: int
+) -> list[tuple[int, int]]:
     """Walk along an agreement, stepping over an edit wherever two words agree beyond it."""
 
     def agree(here: int, there: int) -> bool:

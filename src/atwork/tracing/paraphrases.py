@@ -63,7 +63,9 @@ def _confirmed(
         for number, row in enumerate(cosines, start):
             if row.max() >= MIN_COSINE:
                 nearest[number] = sources[row.argmax()]
-    scores, _ = session.score([(source.text, sentences[number]) for number, source in nearest.items()])
+    scores, _ = session.score(
+        [(source.text, sentences[number]) for number, source in nearest.items()]
+    )
     return {
         number: source
         for (number, source), score in zip(nearest.items(), scores, strict=True)

@@ -36,7 +36,8 @@ def trace_spans(writing: Writing, session: Session) -> list[Span]:
         (own, words, document.excerpt(words))
         for document, own in zip(documents, traces, strict=True)
         for words in document.sentences()
-        if len(words) >= MIN_SENTENCE_WORDS and 2 * sum(own[word] is None for word in words) > len(words)
+        if len(words) >= MIN_SENTENCE_WORDS
+        and 2 * sum(own[word] is None for word in words) > len(words)
     ]
     found = trace_paraphrases([text for *_, text in open_sentences], utterances, session)
     for (own, words, _), trace in zip(open_sentences, found, strict=True):
@@ -65,9 +66,13 @@ def _bridged(traces: list[Trace | None]) -> list[Trace | None]:
     return traces
 
 
-def _spans(number: int, document: Text, traces: list[Trace | None], utterances: Sequence[Text]) -> Iterator[Span]:
+def _spans(
+    number: int, document: Text, traces: list[Trace | None], utterances: Sequence[Text]
+) -> Iterator[Span]:
     """The spans tile the document: what lies between two words goes with the first."""
-    cuts = [word for word in range(1, len(traces)) if not _continues(traces[word - 1], traces[word])]
+    cuts = [
+        word for word in range(1, len(traces)) if not _continues(traces[word - 1], traces[word])
+    ]
     for first, stop in pairwise([0, *cuts, len(traces)] if traces else []):
         start = document.starts[first] if first else 0
         end = document.starts[stop] if stop < len(traces) else len(document.text)

@@ -24,15 +24,24 @@ SCHEMA = pl.Schema(
 
 @plainly_in_dbt()
 def trace_study(
-    texts: pl.DataFrame, utterances: pl.DataFrame, stop_words: list[str], settings: Mapping[str, Any]
+    texts: pl.DataFrame,
+    utterances: pl.DataFrame,
+    stop_words: list[str],
+    settings: Mapping[str, Any],
 ) -> pl.DataFrame:
     session = Session(settings)
-    reports = texts.filter(side="report").sort("text_id").partition_by("participant_id", as_dict=True)
+    reports = (
+        texts.filter(side="report").sort("text_id").partition_by("participant_id", as_dict=True)
+    )
     dialogues = utterances.sort("step").partition_by("participant_id", as_dict=True)
     jobs = []
     for participant, documents in reports.items():
         dialogue = dialogues.get(participant, utterances.clear())
-        writing = Writing(documents["text"].to_list(), dialogue.select("speaker", "text").rows(), sorted(stop_words))
+        writing = Writing(
+            documents["text"].to_list(),
+            dialogue.select("speaker", "text").rows(),
+            sorted(stop_words),
+        )
         models = [session.identity(role) for role in ROLES]
         key = digest("traces", ALGORITHM_VERSION, writing, models)
         jobs.append(Job(key, int(documents["n_words"].sum()), trace_spans, writing))
@@ -43,7 +52,9 @@ def trace_study(
             "text_id": documents["text_id"][span.document],
             "step": None if span.utterance is None else span.utterance + 1,
         }
-        for documents, spans in zip(reports.values(), run_jobs(jobs, session, "Tracing"), strict=True)
+        for documents, spans in zip(
+            reports.values(), run_jobs(jobs, session, "Tracing"), strict=True
+        )
         for span in map(Span._make, spans)
     ]
     return pl.DataFrame(rows, SCHEMA)

@@ -6,20 +6,36 @@ from atwork.study import exclusive
 
 
 def extended(name, *lines):
-    return (FIXTURES / "worked" / f"{name}.csv").read_text() + "".join(f"{line}\n" for line in lines)
+    return (FIXTURES / "worked" / f"{name}.csv").read_text() + "".join(
+        f"{line}\n" for line in lines
+    )
 
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory):
     folder = make_study(
         tmp_path_factory.mktemp("faulty") / "study",
-        {"scoring": "exakt", "coder_rule": "majorty", "atention_threshold": 1, "reference_cohorts": ["pilots"]},
+        {
+            "scoring": "exakt",
+            "coder_rule": "majorty",
+            "atention_threshold": 1,
+            "reference_cohorts": ["pilots"],
+        },
         participants="participant_id,cohort,excluded\n007,pilot,no\n7,pilot,\nP3,pilot,\nP3,pilot,\nX,pilot,left\n",
-        utterances=extended("utterances", "7,2,user,Again", "7,1.5,user,Half", "7,3,bot,Hi", "p3,1,user,Hi"),
-        codes=extended(
-            "codes", "007,1,user,1.100,", "007,9,user,1.1,", "007,2,user,2.1,not said", "X,1,user,nonsense,", "007,2,user"
+        utterances=extended(
+            "utterances", "7,2,user,Again", "7,1.5,user,Half", "7,3,bot,Hi", "p3,1,user,Hi"
         ),
-        subtasks=extended("subtasks", "1.1,1,Twice", "4,9,Orphan", "5,6,Hen", "6,5,Egg", "01-Oct,3,Damaged"),
+        codes=extended(
+            "codes",
+            "007,1,user,1.100,",
+            "007,9,user,1.1,",
+            "007,2,user,2.1,not said",
+            "X,1,user,nonsense,",
+            "007,2,user",
+        ),
+        subtasks=extended(
+            "subtasks", "1.1,1,Twice", "4,9,Orphan", "5,6,Hen", "6,5,Egg", "01-Oct,3,Damaged"
+        ),
         dependencies=extended("dependencies", "3,1", "1.2,2.1"),
         grades=extended("grades", "7,1.1,G1,6,2.5"),
         reports="participant_id,txt\n007,Hello\n",
@@ -58,7 +74,9 @@ def faulty(tmp_path_factory):
 )
 def test_each_fault_is_named_with_its_place(faulty, file, row, words):
     folder, done = faulty
-    found = [p for p in query(folder, "from dq_problems") if p["file"].endswith(file) and p["row"] == row]
+    found = [
+        p for p in query(folder, "from dq_problems") if p["file"].endswith(file) and p["row"] == row
+    ]
     (problem,) = [problem for problem in found if words in problem["message"]]
     assert problem["message"] in done.stdout
 
@@ -67,7 +85,9 @@ def test_the_build_stops_before_scoring(faulty):
     folder, done = faulty
     assert done.returncode == 1
     assert "Traceback" not in done.stdout
-    assert query(folder, "from duckdb_tables() where regexp_matches(table_name, '^(int|fct)_')") == []
+    assert (
+        query(folder, "from duckdb_tables() where regexp_matches(table_name, '^(int|fct)_')") == []
+    )
 
 
 def test_an_excluded_persons_faults_do_not_count(faulty):

@@ -53,7 +53,10 @@ def checked(tmp_path_factory):
 
 
 def test_agreement_counts_only_what_both_coders_read(checked):
-    rows = {row["code"]: row for row in query(checked[0], "from fct_code_reliability where cohort is null")}
+    rows = {
+        row["code"]: row
+        for row in query(checked[0], "from fct_code_reliability where cohort is null")
+    }
     for code in ("rare_code", None):
         figures = [rows[code][name] for name in ("n_utterances", "agreement", "kappa", "alpha")]
         assert figures == pytest.approx([20, 0.9, 0.4444, 0.4583], abs=1e-4)
@@ -67,7 +70,10 @@ def test_disagreements_are_listed(checked):
 
 
 def test_graders_agreement(checked):
-    rows = {row["grade"]: row for row in query(checked[0], "from fct_grade_reliability where cohort is null")}
+    rows = {
+        row["grade"]: row
+        for row in query(checked[0], "from fct_grade_reliability where cohort is null")
+    }
     assert rows["output_quality"]["alpha"] == pytest.approx(0.815, abs=5e-4)
     # The mean squared gap is 0.5, against 2.5 by chance.
     assert rows["completeness"]["kappa"] == pytest.approx(0.8)
@@ -76,15 +82,25 @@ def test_graders_agreement(checked):
 def test_a_named_coder_alone_counts(checked):
     rows = query(checked[0], "select code, n_utterances from fct_inductive_codes")
     assert [tuple(row.values()) for row in rows] == [("never_used", 0), ("rare_code", 4)]
-    together = query(checked[0], "select code, subtask_id, n_utterances from fct_inductive_subtasks")
+    together = query(
+        checked[0], "select code, subtask_id, n_utterances from fct_inductive_subtasks"
+    )
     assert together == [{"code": "rare_code", "subtask_id": "s1", "n_utterances": 1}]
 
 
 def test_turns_with_differing_sides_are_up_for_review(checked):
-    assert query(checked[0], "select turn, unanswered from fct_turn_review") == [{"turn": 22, "unanswered": ["s1"]}]
+    assert query(checked[0], "select turn, unanswered from fct_turn_review") == [
+        {"turn": 22, "unanswered": ["s1"]}
+    ]
 
 
 def test_drift_from_the_reference_cohort_is_found(checked):
     drift = "select cohort, is_met from dq_cohort_expectations where kind = 'drift' and measure = 'n_turns'"
-    assert query(checked[0], drift) == [{"cohort": "P", "is_met": False}, {"cohort": "new", "is_met": False}]
-    assert "new: 3 people; 0 excluded; of the rest, 0 without a transcript, 3 not yet coded" in checked[1]
+    assert query(checked[0], drift) == [
+        {"cohort": "P", "is_met": False},
+        {"cohort": "new", "is_met": False},
+    ]
+    assert (
+        "new: 3 people; 0 excluded; of the rest, 0 without a transcript, 3 not yet coded"
+        in checked[1]
+    )

@@ -11,7 +11,9 @@ def test_all_sixteen_models_fit(example):
 
 
 def test_usage_has_the_sign_of_the_true_effect(example):
-    (term,) = query(example, "from fct_model_terms where model = 'table4' and term = 'composite_usage'")
+    (term,) = query(
+        example, "from fct_model_terms where model = 'table4' and term = 'composite_usage'"
+    )
     assert term["ci_low"] > 0
 
 

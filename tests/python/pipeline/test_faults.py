@@ -26,7 +26,9 @@ def folder(undisturbed, tmp_path):
 
 def start_build(folder, **options):
     command = [Path(sys.executable).parent / "atwork", "build", folder]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+    )
 
 
 def test_a_kill_and_then_a_full_disk(undisturbed, folder):

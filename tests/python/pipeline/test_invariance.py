@@ -26,7 +26,9 @@ def resave(path, rng):
     columns = rng.sample(list(rows[0]), len(rows[0])) if rows else []
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=";")
-        writer.writerows([["Exported table"], [], [f" {name.title()}" for name in columns]] if rows else [])
+        writer.writerows(
+            [["Exported table"], [], [f" {name.title()}" for name in columns]] if rows else []
+        )
         for row in rows:
             row |= {name: f"{renamed(row[name])} " for name in ID_COLUMNS if name in row}
             row |= {"speaker": row.get("speaker", "").title()}
@@ -38,7 +40,11 @@ def twins(tmp_path_factory, stand_ins):
     settings = stand_ins | {"scoring": "estimate", "scoring_effort": 0.2, "cache_dir": "cache"}
     folders = [make_study(tmp_path_factory.mktemp("twin") / "study", settings) for _ in range(2)]
     for folder in folders:
-        write_study(folder, Size(8, subtasks=10, quotes=2, quote_words=50, report_words=300, spread=0.3), seed=5)
+        write_study(
+            folder,
+            Size(8, subtasks=10, quotes=2, quote_words=50, report_words=300, spread=0.3),
+            seed=5,
+        )
     for path in (folders[1] / "seeds").glob("*.csv"):
         resave(path, random.Random(1))
     for folder in folders:
@@ -68,7 +74,9 @@ def test_no_result_changes(twins, table):
 
 
 def test_estimates_were_among_the_results(twins):
-    assert query(twins[0], "from fct_participant_subtasks where semantic_se > 0 and not semantic_is_exact")
+    assert query(
+        twins[0], "from fct_participant_subtasks where semantic_se > 0 and not semantic_is_exact"
+    )
 
 
 def test_no_regression_changes(twins):
@@ -79,6 +87,8 @@ def test_no_regression_changes(twins):
 
 
 def test_attention_sums_to_one_per_coded_utterance(twins):
-    totals = query(twins[0], "select sum(attention) t from fct_mentions group by participant_id, step")
+    totals = query(
+        twins[0], "select sum(attention) t from fct_mentions group by participant_id, step"
+    )
     coded = query(twins[0], "from fct_utterances where n_subtasks > 0")
     assert [row["t"] for row in totals] == pytest.approx([1] * len(coded))

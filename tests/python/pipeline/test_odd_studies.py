@@ -5,7 +5,7 @@ import random
 import pytest
 from studies import build, make_study, query
 
-WORDS = "the of and rate value growth debt model report".split()
+WORDS = ["the", "of", "and", "rate", "value", "growth", "debt", "model", "report"]
 GERMAN = "Der Umsatz des Unternehmens stieg deutlich, weil mehr Kunden teure Geräte kauften. " * 5
 CHINESE = "公司的收入在过去三年里显著增长因为更多客户购买了设备。" * 5
 
@@ -23,8 +23,19 @@ def odd(tmp_path_factory, stand_ins):
         utterances.append(where | {"text": text})
         codes.extend(where | {"code": f"s{subtask}"} for subtask in subtasks)
 
-    reports = {"long_report": prose(50_000), "one_word": "Debt", "empty": " ", "german": GERMAN, "chinese": CHINESE}
-    reports |= {"prompts_only": prose(200), "uncoded": prose(1980), "control": prose(20_170), "chatty": prose(40)}
+    reports = {
+        "long_report": prose(50_000),
+        "one_word": "Debt",
+        "empty": " ",
+        "german": GERMAN,
+        "chinese": CHINESE,
+    }
+    reports |= {
+        "prompts_only": prose(200),
+        "uncoded": prose(1980),
+        "control": prose(20_170),
+        "chatty": prose(40),
+    }
     for person in ("long_report", "one_word", "empty", "no_report", "gone"):
         say(person, 1, "assistant", f"Debt matters. {prose(60, 1)}", 1)
     say("german", 1, "assistant", GERMAN, 1)
@@ -41,13 +52,27 @@ def odd(tmp_path_factory, stand_ins):
     folder = make_study(
         tmp_path_factory.mktemp("odd") / "study",
         stand_ins | {"distance_edges": "hierarchy"},
-        participants=[{"participant_id": p, "excluded": "withdrew" * (p == "gone"), "Age": "3,5"} for p in people],
-        subtasks=[{"subtask_id": f"s{n}", "parent_id": f"s{n % 10}" * (n >= 10), "name": "x"} for n in range(2000)],
+        participants=[
+            {"participant_id": p, "excluded": "withdrew" * (p == "gone"), "Age": "3,5"}
+            for p in people
+        ],
+        subtasks=[
+            {"subtask_id": f"s{n}", "parent_id": f"s{n % 10}" * (n >= 10), "name": "x"}
+            for n in range(2000)
+        ],
         dependencies="before_id,after_id\ns1,s2\n",
         utterances=utterances,
         codes=codes,
         reports=[{"participant_id": person, "text": text} for person, text in reports.items()],
-        grades=[{"participant_id": p, "subtask_id": "s1", "completeness": "4 - Good", "output_quality": "N/A"} for p in people],
+        grades=[
+            {
+                "participant_id": p,
+                "subtask_id": "s1",
+                "completeness": "4 - Good",
+                "output_quality": "N/A",
+            }
+            for p in people
+        ],
     )
     (folder / "models" / "mine.sql").write_text("select count(*) as n from {{ ref('fct_turns') }}")
     build(folder)
@@ -67,8 +92,12 @@ def odd(tmp_path_factory, stand_ins):
         ("chinese", True, 1, True),
     ],
 )
-def test_no_use_is_zero_and_unknown_use_is_null(odd, person, in_transcript, word_overlap, is_scored):
-    (row,) = query(odd, f"from int_regression_rows where participant_id = '{person}' and subtask_id = 's1'")
+def test_no_use_is_zero_and_unknown_use_is_null(
+    odd, person, in_transcript, word_overlap, is_scored
+):
+    (row,) = query(
+        odd, f"from int_regression_rows where participant_id = '{person}' and subtask_id = 's1'"
+    )
     assert (row["in_transcript"], row["word_overlap"]) == (in_transcript, word_overlap)
     assert (row["semantic_raw"] is not None) == is_scored
     assert (row["composite_usage"] is None) == (word_overlap is None)
@@ -87,7 +116,9 @@ def test_no_use_is_zero_and_unknown_use_is_null(odd, person, in_transcript, word
     ],
 )
 def test_the_gaps_are_warned_of(odd, person, words):
-    assert query(odd, f"from dq_problems where participant_id = '{person}' and contains(problem, '{words}')")
+    assert query(
+        odd, f"from dq_problems where participant_id = '{person}' and contains(problem, '{words}')"
+    )
 
 
 def test_an_excluded_person_is_in_no_result(odd):
@@ -95,7 +126,9 @@ def test_an_excluded_person_is_in_no_result(odd):
 
 
 def test_seven_shares_of_a_28th_reach_the_frontier(odd):
-    turns = query(odd, "select distinct entry_turn from int_frontier where participant_id = 'diffuse'")
+    turns = query(
+        odd, "select distinct entry_turn from int_frontier where participant_id = 'diffuse'"
+    )
     assert turns == [{"entry_turn": 7}]
 
 

@@ -22,14 +22,18 @@ print("WATCHING")
 def all_tables(folder):
     names = [row["name"] for row in query(folder, "show tables")]
     local = ("stg_invocation", "stg_settings")  # they hold the folder's path
-    return {name: sorted(map(str, query(folder, f"from {name}"))) for name in names if name not in local}
+    return {
+        name: sorted(map(str, query(folder, f"from {name}"))) for name in names if name not in local
+    }
 
 
 @pytest.mark.parametrize("table", EXPECTED)
 def test_expected_values(worked, table):
     keys = [key for key in KEYS if key in EXPECTED[table][0]]
     mentioned = " where in_transcript" * (table == "fct_participant_subtasks")
-    built = {tuple(row[key] for key in keys): row for row in query(worked, f"from {table}{mentioned}")}
+    built = {
+        tuple(row[key] for key in keys): row for row in query(worked, f"from {table}{mentioned}")
+    }
     assert len(built) == len(EXPECTED[table])
     for row in EXPECTED[table]:
         for column, value in row.items():
@@ -58,7 +62,9 @@ def test_chunks_and_links_equal_the_plain_ones(worked):
         _, chunks, links = frames({"p": ({}, [text["text"]])})
         for table, expected in (("int_chunks", chunks), ("int_chunk_links", links)):
             columns = ", ".join(expected.columns[1:])
-            built = query(worked, f"select {columns} from {table} where text_id = {text['text_id']}")
+            built = query(
+                worked, f"select {columns} from {table} where text_id = {text['text_id']}"
+            )
             assert {tuple(row.values()) for row in built} == set(expected.drop("text_id").rows())
 
 
@@ -95,7 +101,9 @@ def test_every_table_and_column_is_described(worked):
     tables = query(worked, f"from duckdb_tables() where {layered}")
     assert len(tables) > 50
     assert [table["table_name"] for table in tables if not table["comment"]] == []
-    bare = f"select table_name, column_name from duckdb_columns() where {layered} and comment is null"
+    bare = (
+        f"select table_name, column_name from duckdb_columns() where {layered} and comment is null"
+    )
     assert query(worked, bare) == []
 
 

@@ -43,13 +43,17 @@ def test_fast_aggregation_equals_a_plain_loop(passage_lengths, report_lengths):
     raw = plain.semantic_raw(passages, documents, hashed)
     result = fast(passages, documents, hashed)
     assert result.semantic_raw == pytest.approx(raw)
-    assert result.semantic_adjusted == pytest.approx(raw / plain.semantic_raw(passages, documents, lambda *_: 1))
+    assert result.semantic_adjusted == pytest.approx(
+        raw / plain.semantic_raw(passages, documents, lambda *_: 1)
+    )
 
 
 def test_working_in_blocks_changes_nothing(monkeypatch):
     passages, documents = texts("p", [30, 75, 5, 120]), texts("r", [90])
     monkeypatch.setattr(layout, "BLOCK_CHUNKS", 4)
-    assert fast(passages, documents, hashed).semantic_raw == pytest.approx(plain.semantic_raw(passages, documents, hashed))
+    assert fast(passages, documents, hashed).semantic_raw == pytest.approx(
+        plain.semantic_raw(passages, documents, hashed)
+    )
 
 
 @pytest.mark.parametrize(("words", "raw"), [(20, 0.47), (1000, 0.94)])

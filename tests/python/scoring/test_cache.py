@@ -42,7 +42,9 @@ def test_a_later_format_is_left_alone(cache):
 
 def test_a_changed_value_is_a_miss(cache):
     cache.path.write_bytes(cache.path.read_bytes().replace(b"value 00007", b"value 00008"))
-    assert cache.get_many(list(ENTRIES)) == {key: value for key, value in ENTRIES.items() if key != digest(7)}
+    assert cache.get_many(list(ENTRIES)) == {
+        key: value for key, value in ENTRIES.items() if key != digest(7)
+    }
 
 
 @pytest.mark.parametrize(("offset", "kept"), [(0, 0), (4096 * 10, 2700)])
@@ -58,7 +60,9 @@ def test_a_damaged_file_is_set_aside_and_salvaged(cache, offset, kept):
 
 
 def test_every_finished_write_outlives_a_kill(tmp_path):
-    with subprocess.Popen([sys.executable, "-c", WRITER, tmp_path], stdout=subprocess.PIPE) as writer:
+    with subprocess.Popen(
+        [sys.executable, "-c", WRITER, tmp_path], stdout=subprocess.PIPE
+    ) as writer:
         written = [int(writer.stdout.readline()) for _ in range(50)]
         writer.kill()
     assert [Cache(tmp_path).get(digest(n)) for n in written] == written

@@ -10,7 +10,12 @@ from atwork.errors import AtworkError
 from atwork.language.session import Session
 from atwork.settings import Settings
 
-TEXTS = ["The rate of growth is in the report.", "Debt", "a b c " * 9, "The value of the debt fell."]
+TEXTS = [
+    "The rate of growth is in the report.",
+    "Debt",
+    "a b c " * 9,
+    "The value of the debt fell.",
+]
 PAIRS = [(first, second) for first in TEXTS for second in TEXTS]
 
 
@@ -26,7 +31,9 @@ def test_the_default_models_agree_with_the_library_in_any_batch(tmp_path):
     alone = [ours.scorer().score([pair], threads=1)[0] for pair in PAIRS]
     assert alone == pytest.approx(scores, abs=1e-6)
     vectors = ours.embed(TEXTS)
-    stock = SentenceTransformer(ours.settings["embedding_model"], local_files_only=True).encode(TEXTS)
+    stock = SentenceTransformer(ours.settings["embedding_model"], local_files_only=True).encode(
+        TEXTS
+    )
     assert (vectors * stock).sum(axis=1).min() > 0.999
 
 
@@ -34,7 +41,9 @@ def test_the_default_models_agree_with_the_library_in_any_batch(tmp_path):
 def test_other_architectures_agree_in_float32(tmp_path, config):
     models = save_stand_ins(tmp_path, config=config)
     ours = session(tmp_path, models, precision="float32")
-    assert ours.score(PAIRS)[0] == pytest.approx(CrossEncoder(models["similarity_model"]).predict(PAIRS), abs=1e-5)
+    assert ours.score(PAIRS)[0] == pytest.approx(
+        CrossEncoder(models["similarity_model"]).predict(PAIRS), abs=1e-5
+    )
     stock = SentenceTransformer(models["embedding_model"]).encode(TEXTS, normalize_embeddings=True)
     assert ours.embed(TEXTS) == pytest.approx(stock, abs=1e-5)
 

@@ -37,7 +37,9 @@ def score(stand_ins, tmp_path):
 def scored(monkeypatch):
     """Every pair that reaches the model, but for the timing probe."""
     pairs, too_long = [], PairScorer.too_long
-    monkeypatch.setattr(PairScorer, "too_long", lambda self, batch: pairs.extend(batch) or too_long(self, batch))
+    monkeypatch.setattr(
+        PairScorer, "too_long", lambda self, batch: pairs.extend(batch) or too_long(self, batch)
+    )
     return pairs
 
 
@@ -103,19 +105,32 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(score):
 
     people = {f"p{n}": person(n) for n in range(6)}
     with (
-        LocalCluster(n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address=None) as cluster,
+        LocalCluster(
+            n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address=None
+        ) as cluster,
         Client(cluster) as client,
     ):
         address = cluster.scheduler_address
-        command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny", "--no-dashboard"]
+        command = [
+            sys.executable,
+            "-m",
+            "distributed.cli.dask_worker",
+            address,
+            "--no-nanny",
+            "--no-dashboard",
+        ]
         workers = [
-            subprocess.Popen([*command, "--host", "127.0.0.1", "--nthreads", str(n + 1), "--name", f"w{n}"])
+            subprocess.Popen(
+                [*command, "--host", "127.0.0.1", "--nthreads", str(n + 1), "--name", f"w{n}"]
+            )
             for n in range(2)
         ]
 
         def kill_once_busy():
             while workers[0].poll() is None:
-                if any(w.name == "w0" and w.executing for w in list(cluster.scheduler.workers.values())):
+                if any(
+                    w.name == "w0" and w.executing for w in list(cluster.scheduler.workers.values())
+                ):
                     workers[0].kill()
                 time.sleep(0.05)
 
