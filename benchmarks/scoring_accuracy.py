@@ -26,6 +26,7 @@ def scores(study: Path, **settings: object) -> pl.DataFrame:
 def compare(name: str, estimates: pl.DataFrame, truth: pl.DataFrame) -> None:
     both = estimates.join(truth, on=KEY, suffix="_true")
     raw, true = both["semantic_raw"].to_numpy(), both["semantic_raw_true"].to_numpy()
+    adjusted = both.select(pl.corr("semantic_adjusted", "semantic_adjusted_true")).item()
     estimated = both.filter(~pl.col("is_exact"))
     covered = (
         estimated["semantic_raw"] - estimated["semantic_raw_true"]
@@ -35,7 +36,7 @@ def compare(name: str, estimates: pl.DataFrame, truth: pl.DataFrame) -> None:
         f"{both['n_scored'].sum() / both['n_pairs'].sum():.1%} of pairs, "
         f"r {np.corrcoef(raw, true)[0, 1]:.3f}, "
         f"RMSE {np.sqrt(np.mean((raw - true) ** 2)) / true.std():.3f} of the spread, "
-        f"adjusted r {np.corrcoef(both['semantic_adjusted'], both['semantic_adjusted_true'])[0, 1]:.3f}, "
+        f"adjusted r {adjusted:.3f}, "
         f"coverage {covered.mean():.0%}",
         flush=True,
     )

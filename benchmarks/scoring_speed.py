@@ -78,7 +78,8 @@ def main(study: Path) -> None:
             scores, ours = timed(lambda batch, scorer=scorer: scorer.score(batch, 1), pairs)
             totals[name] += ours * n_pairs
             print(
-                f"  {name}: {1 / ours:.1f}, {seconds / ours:.2f} times, mean error {np.abs(scores - expected).mean():.4f}"
+                f"  {name}: {1 / ours:.1f}, {seconds / ours:.2f} times, "
+                f"mean error {np.abs(scores - expected).mean():.4f}"
             )
     print(f"stock all pairs: {totals['stock'] / 86400:.1f} CPU-days")
     for name in scorers:

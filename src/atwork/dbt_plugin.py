@@ -32,7 +32,7 @@ def seed_columns(name: str, path: str) -> list[str]:
 def seed_rows(path: str, columns: list[str]) -> list[dict[str, Any]]:
     seed = read_seed(Path(path))
     rows = [(row.number, None, None, [*map(row.cells.get, columns)]) for row in seed.rows]
-    faults = [(*problem, []) for problem in seed.problems]
+    faults: list[tuple[Any, ...]] = [(*problem, []) for problem in seed.problems]
     fields = ("source_row", "problem", "remedy", "cells")
     return [dict(zip(fields, row, strict=True)) for row in (*rows, *faults)]
 
@@ -62,5 +62,5 @@ FUNCTIONS: dict[str, tuple[Any, list[str], str]] = {
 class Plugin(BasePlugin):
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         for name, (function, takes, gives) in FUNCTIONS.items():
-            parameters = [conn.sqltype(kind) for kind in takes]
+            parameters: list[Any] = [conn.sqltype(kind) for kind in takes]
             conn.create_function(name, function, parameters, conn.sqltype(gives), side_effects=True)

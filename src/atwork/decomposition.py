@@ -3,7 +3,9 @@
 import networkx as nx
 import polars as pl
 
-CYCLES = pl.Schema({"file": pl.String, "source_row": pl.Int64, "subtask_ids": pl.List(pl.String)})
+CYCLES = pl.Schema(
+    {"file": pl.String(), "source_row": pl.Int64(), "subtask_ids": pl.List(pl.String)}
+)
 DISTANCES = pl.Schema({"from_id": pl.String, "to_id": pl.String, "hops": pl.Int64})
 IMPLIED_ROOT = ""  # no id is blank
 

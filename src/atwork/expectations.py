@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.stats import median_abs_deviation
+from scipy import stats
 
 DATA_DOCS = "checks"
 # Counts are compared on a log scale, grades as they are.
@@ -22,7 +22,7 @@ COMPLETE = {
 }
 USUAL_RANGES = {"n_turns": (1, 1000), "report_words": (20, 50_000), "codes_per_turn": (0.2, 50)}
 MIN_REFERENCE_PARTICIPANTS = 5
-DRIFT_STANDARD_ERRORS = 3
+FALSE_ALARM_RATE = 0.003  # per measure and cohort
 MIN_SPREAD = 0.2  # keeps a very uniform reference from flagging any difference at all
 SCHEMA = pl.Schema(
     dict.fromkeys(("cohort", "kind", "measure", "description", "observed"), pl.String)
@@ -35,7 +35,8 @@ REMOTE = re.compile(
 PAGE_HEAD = """<head>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>body{font:15px/1.5 system-ui,sans-serif;max-width:60rem;margin:2rem auto !important}
-table{border-collapse:collapse}td,th{border-bottom:1px solid #ddd;padding:.3rem .6rem;text-align:left}
+table{border-collapse:collapse}
+td,th{border-bottom:1px solid #ddd;padding:.3rem .6rem;text-align:left}
 .modal,.btn,button,footer,nav,.nav,.col-lg-2,.show-scrollbars:empty{display:none}
 .fa-check-circle::before{content:"✓";color:#17754a}.fa-times::before{content:"✗";color:#b3261e}
 i{font-style:normal}</style>"""
@@ -79,7 +80,7 @@ def check_cohorts(profiles: pl.DataFrame, settings: Mapping[str, Any]) -> pl.Dat
             gx.ValidationDefinition(name=name, data=batch, suite=context.suites.add(suite))
         )
         for result in validation.run(batch_parameters={"dataframe": own.to_pandas()}).results:
-            expectation = result.expectation_config
+            expectation: Any = result.expectation_config
             kind, measure = expectation.meta["kind"], expectation.kwargs["column"]
             rows.append(
                 (
@@ -142,12 +143,14 @@ def _expectations(
                 min_value=float(low),
                 max_value=float(high),
                 meta={"kind": "drift"},
-                description=f"The median {column} is from {low:.4g} to {high:.4g}, as in the reference cohorts.",
+                description=f"The median {column} is from {low:.4g} to {high:.4g}, "
+                "as in the reference cohorts.",
             )
 
 
 def drift_limits(reference: np.ndarray, n_cohort: int) -> np.ndarray:
     """Where a cohort's median falls if its people are like the reference's."""
-    spread = max(median_abs_deviation(reference, scale="normal"), MIN_SPREAD)
+    spread = max(stats.median_abs_deviation(reference, scale="normal"), MIN_SPREAD)
     error = spread * np.sqrt(np.pi / 2 * (1 / n_cohort + 1 / len(reference)))
-    return np.median(reference) + DRIFT_STANDARD_ERRORS * error * np.array([-1, 1])
+    limits = stats.t.interval(1 - FALSE_ALARM_RATE, len(reference) - 1, np.median(reference), error)
+    return np.array(limits)

@@ -40,7 +40,8 @@ def _check_seed_files(folder: Path) -> None:
     for name in REQUIRED_SEEDS:
         if name not in names:
             raise AtworkError(
-                f"{folder / 'seeds' / name}.csv is missing. Restore it, or copy it from a new study."
+                f"{folder / 'seeds' / name}.csv is missing. "
+                "Restore it, or copy it from a new study."
             )
 
 

@@ -10,16 +10,16 @@ from transformers import (
     BertTokenizerFast,
 )
 
+WORDS = ["the", "of", "and", "to", "in", "for", "is", "that"]
+WORDS += ["rate", "value", "growth", "debt", "model", "report"]
+
 
 def save_stand_ins(folder, num_labels=1, config=BertConfig):
     """Give the settings that name them."""
     letters = string.ascii_lowercase + string.digits
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     # Whole common words, and anything else unknown: a token per word keeps them quick.
-    pieces += [
-        *letters,
-        *["the", "of", "and", "to", "in", "for", "is", "that", "rate", "value", "growth", "debt", "model", "report"],
-    ]
+    pieces += [*letters, *WORDS]
     tokenizer = BertTokenizerFast(
         vocab={piece: n for n, piece in enumerate(pieces)}, model_max_length=128
     )

@@ -11,9 +11,18 @@ from atwork.settings import Settings
 from atwork.tracing.spans import Writing, trace_spans
 
 STOP_WORDS = [row["word"] for row in read_rows(CHECKOUT / "seeds" / "stop_words.csv")]
-ADVICE = "The bakery should raise its prices next spring, because flour and butter have become far more expensive."
-REWORDED = "Since butter and flour now cost much more, the bakery ought to charge higher prices in the spring."
-OWN = "I beleive the owners will sell the shop to their neighbour before the lease runs out in autumn."
+ADVICE = (
+    "The bakery should raise its prices next spring, "
+    "because flour and butter have become far more expensive."
+)
+REWORDED = (
+    "Since butter and flour now cost much more, "
+    "the bakery ought to charge higher prices in the spring."
+)
+OWN = (
+    "I beleive the owners will sell the shop to their neighbour "
+    "before the lease runs out in autumn."
+)
 ASKED = ("user", "What should the bakery do?")
 
 

@@ -35,7 +35,7 @@ WRAP_AT = 22  # a column with longer text than this wraps
 
 def write_csv(table: Table, path: Path, is_synthetic: bool) -> None:
     """Numbers are unrounded. The byte-order mark makes Excel read UTF-8."""
-    rows = [
+    rows: list[list[str | float | None]] = [
         [*table.header, "Data"],
         *([*(c.value for c in line.cells), "synthetic"] for line in table.lines),
     ]

@@ -69,7 +69,9 @@ def pieces(text: str, spans: list[Row], numbers: list[Row]) -> list[Piece]:
     """Cut a document wherever a span or a traced number starts or ends."""
     edges = {row[end] for row in spans + numbers for end in ("start_char", "end_char")}
     span_at, number_at = ({row["start_char"]: row for row in rows} for rows in (spans, numbers))
-    found, span, number = [], None, None
+    found = []
+    span: Row | None = None
+    number: Row | None = None
     for start, end in pairwise(sorted(edges | {0, len(text)})):
         span, number = (
             starting.get(start) or (row if row and start < row["end_char"] else None)

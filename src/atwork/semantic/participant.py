@@ -78,7 +78,8 @@ class _Scoring:
                 if pairs is not None:
                     samples[topic] = pairs
         exact = [topic for topic in range(len(topics)) if topic not in samples]
-        medians, errors = self._medians(exact, self._all_scores)[0], {}
+        medians, _ = self._medians(exact, self._all_scores)
+        errors: dict[int, float] = {}
         if samples:
             sides = (
                 self._embed(self.report, REPORT_EFFECT),

@@ -98,13 +98,17 @@ def _job(participant: Participant, session: Session) -> Job:
 
 def _announce(session: Session, jobs: list[Job]) -> None:
     n_exact = sum(wants_exact(job.data, session.settings) for job in jobs)
-    plan = f"{sum(job.data.n_pairs() for job in jobs):,} pairs; {n_exact} participants exactly and {len(jobs) - n_exact} by estimate"
+    plan = (
+        f"{sum(job.data.n_pairs() for job in jobs):,} pairs; "
+        f"{n_exact} participants exactly and {len(jobs) - n_exact} by estimate"
+    )
     if session.settings["scheduler_address"]:
         say(f"Scoring: {plan}, on the cluster.")
         return
     seconds = sum(job.cost for job in jobs) / _words_per_second(jobs[0].data, session)
     say(
-        f"Scoring: {plan}, in {session.precision}: about {tqdm.format_interval(seconds)}, less what the cache holds."
+        f"Scoring: {plan}, in {session.precision}: "
+        f"about {tqdm.format_interval(seconds)}, less what the cache holds."
     )
 
 

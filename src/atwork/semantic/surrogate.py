@@ -179,4 +179,4 @@ class Surrogate:
 
 
 def _trend_scale(left: Indices | int, right: Indices) -> Floats:
-    return TREND_SHARED + TREND_BY_SIZE * (left == right)
+    return TREND_SHARED + TREND_BY_SIZE * np.equal(left, right)

@@ -36,7 +36,7 @@ class Size:
 
 
 SIZES = {
-    "example": Size(18, subtasks=13, quotes=1, quote_words=22, report_words=110, spread=0.15),
+    "example": Size(18, subtasks=9, quotes=1, quote_words=22, report_words=70, spread=0.15),
     "paper": Size(34, subtasks=27, quotes=7, quote_words=103, report_words=3235, spread=0.8),
 }
 

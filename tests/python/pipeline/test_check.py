@@ -95,7 +95,10 @@ def test_turns_with_differing_sides_are_up_for_review(checked):
 
 
 def test_drift_from_the_reference_cohort_is_found(checked):
-    drift = "select cohort, is_met from dq_cohort_expectations where kind = 'drift' and measure = 'n_turns'"
+    drift = (
+        "select cohort, is_met from dq_cohort_expectations "
+        "where kind = 'drift' and measure = 'n_turns'"
+    )
     assert query(checked[0], drift) == [
         {"cohort": "P", "is_met": False},
         {"cohort": "new", "is_met": False},

@@ -18,7 +18,10 @@ def test_usage_has_the_sign_of_the_true_effect(example):
 
 
 def test_the_decomposition_has_the_papers_shape(example):
-    shape = "select count(*) a, count(*) filter (is_leaf) b, count(distinct phase_id) c from dim_subtasks"
+    shape = (
+        "select count(*) a, count(*) filter (is_leaf) b, count(distinct phase_id) c "
+        "from dim_subtasks"
+    )
     assert query(example, shape) == [{"a": 116, "b": 96, "c": 6}]
 
 

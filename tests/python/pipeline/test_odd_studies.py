@@ -147,7 +147,7 @@ def test_report_chunks_are_those_of_the_papers_table_12(odd):
 
 
 def test_an_analysts_own_model_is_built(odd):
-    assert query(odd, "from mine") == [{"n": 1016}]
+    assert query(odd, "from mine") == [{"n": 4 + 4 + 1000 + 7}]
 
 
 def test_one_participant_with_no_optional_file_and_no_model(tmp_path):

@@ -27,7 +27,8 @@ def cache(tmp_path):
 def test_format_1_opens(tmp_path):
     with sqlite3.connect(tmp_path / "cache.sqlite") as file:
         file.executescript(
-            "create table entries (key blob primary key, value blob, checksum integer) without rowid;"
+            "create table entries "
+            "(key blob primary key, value blob, checksum integer) without rowid;"
             "insert into entries values (x'61', x'6263', 891568578); pragma user_version = 1"
         )  # the CRC-32 of "abc"
     assert Cache(tmp_path).get_many([b"a"]) == {b"a": b"bc"}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 from matplotlib import colormaps
 from matplotlib.colors import Normalize
@@ -22,6 +23,7 @@ from atwork.report.wording import two, whole
 
 PITCH, BOX, INDENT, MARGIN, TOP = 16, 13.5, 11, 20, 28
 MAX_INDENTS = 7
+ARROW: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 7, "shrinkA": 1, "shrinkB": 1}
 ROWS_PER_COLUMN = 30
 DARKEST = 0.5  # of the palette, so that dark text reads on every box
 
@@ -59,10 +61,9 @@ def decomposition_diagram(
         if column == other_column:
             x, bend = (column + 1) * width - MARGIN, min(22 / abs(end - start), 0.9)
             curve = f"arc3,rad={-bend if end > start else bend}"
-            arrow = {"arrowstyle": "-|>", "mutation_scale": 7, "shrinkA": 1, "shrinkB": 1}
             canvas.add(
                 FancyArrowPatch(
-                    (x, start), (x, end), connectionstyle=curve, color=ORANGE, lw=0.8, **arrow
+                    (x, start), (x, end), connectionstyle=curve, color=ORANGE, lw=0.8, **ARROW
                 )
             )
         else:

@@ -45,7 +45,8 @@ def timeline_plot(
     x_of = {turn: LEFT + (place + 0.5) * turn_width for place, turn in enumerate(turns)}
     canvas = Canvas(max(WIDTH, right + 24), bottom + 18, is_synthetic)
 
-    places, entries = defaultdict(list), {}
+    places = defaultdict(list)
+    entries: dict[str, float] = {}
     for mention in mentions:
         offset = min(0.22 * turn_width, 5) * (-1 if mention["speaker"] == "user" else 1)
         x, name = x_of[mention["turn"]] + offset, mention["subtask_id"]

@@ -100,7 +100,7 @@ def _by_participant(
     )
     if isinstance(table, Text):
         return table
-    totals = []
+    totals: list[Line] = []
     for label, method, form in (
         ("Mean", "mean", one),
         ("Std. dev.", "std", one),

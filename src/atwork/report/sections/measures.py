@@ -1,6 +1,6 @@
 """How the composite is made, and how well coders and graders agreed."""
 
-from atwork.report.blocks import Block, Fold, Section, Table, Text, tabulate
+from atwork.report.blocks import Block, Fold, Format, Section, Table, Text, tabulate
 from atwork.report.results import Results
 from atwork.report.wording import counted, decimal, percent, term_label, whole
 
@@ -24,8 +24,12 @@ def _loadings(results: Results) -> Table | Text:
         "loadings",
         "Loadings of composite usage",
         found.select("component", "loading", "std_dev", "is_used"),
-        {"Measure": term_label, "Loading": decimal, "Std. dev.": decimal}
-        | {"Used": lambda is_used: "yes" if is_used else "no: it does not vary"},
+        {
+            "Measure": term_label,
+            "Loading": decimal,
+            "Std. dev.": decimal,
+            "Used": lambda is_used: "yes" if is_used else "no: it does not vary",
+        },
         f"The first principal component explains {percent(used[0]['variance_explained'])} of the "
         f"variance, over {counted(used[0]['n_rows'], 'row')}. Word overlap and number matches "
         "enter as log(1 + count)."
@@ -39,7 +43,11 @@ def _loadings(results: Results) -> Table | Text:
 
 
 def _reliability(results: Results) -> list[Block]:
-    agreement = {"Agreement": percent, "Cohen's kappa": decimal, "Krippendorff's alpha": decimal}
+    agreement: dict[str, Format] = {
+        "Agreement": percent,
+        "Cohen's kappa": decimal,
+        "Krippendorff's alpha": decimal,
+    }
     coders = tabulate(
         "coder_agreement",
         "Agreement between coders",
@@ -47,7 +55,7 @@ def _reliability(results: Results) -> list[Block]:
             f"""select {ALL}, n_utterances, agreement, kappa, alpha from fct_code_reliability
             where code is null order by cohort nulls first"""
         ),
-        {"Cohort": str, "Utterances": whole} | agreement,
+        {"Cohort": str, "Utterances": whole, **agreement},
         "Pooled over the codes, on utterances that several coders read. Most decisions are that a "
         "code is absent, so raw agreement runs high.",
         "no utterance was read by more than one coder.",
@@ -60,7 +68,7 @@ def _reliability(results: Results) -> list[Block]:
             from fct_code_reliability left join dim_subtasks on code = subtask_id
             where cohort is null and code is not null order by outline_order, code"""
         ),
-        {"Code": str, "Name": str, "Times given": whole} | agreement,
+        {"Code": str, "Name": str, "Times given": whole, **agreement},
     )
     graders = tabulate(
         "grader_agreement",
@@ -69,8 +77,13 @@ def _reliability(results: Results) -> list[Block]:
             f"""select {ALL}, grade, n_items, kappa, alpha from fct_grade_reliability
             order by cohort nulls first, grade"""
         ),
-        {"Cohort": str, "Grade": term_label, "Subtasks": whole}
-        | {"Weighted kappa": decimal, "Ordinal alpha": decimal},
+        {
+            "Cohort": str,
+            "Grade": term_label,
+            "Subtasks": whole,
+            "Weighted kappa": decimal,
+            "Ordinal alpha": decimal,
+        },
         "On subtasks with several graders. Kappa has quadratic weights; alpha is Krippendorff's.",
         "no subtask was graded by more than one grader.",
     )

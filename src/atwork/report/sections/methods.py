@@ -41,7 +41,8 @@ def _dialogue(results: Results) -> Iterator[str]:
         f"A code counted if {CODER_RULES.get(rule, f'the coder {rule} gave it')}. Distances "
         f"between the {len(results.subtasks):,} subtasks were shortest paths over {edges} edges. "
         "A subtask entered the frontier at a cumulative attention of "
-        f"{settings['attention_threshold']:g}, and distance to the frontier was taken over {mentions}."
+        f"{settings['attention_threshold']:g}, and distance to the frontier was taken "
+        f"over {mentions}."
     )
 
 

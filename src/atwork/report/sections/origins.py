@@ -26,9 +26,14 @@ def origins(results: Results) -> Section:
         "origins",
         "Origins of each report's words and numbers",
         frame,
-        {"Participant": str, "Words": whole, "AI share": percent}
-        | {key.capitalize(): percent for key in ORIGINS}
-        | {"Numbers": whole, "Numbers from the model": whole},
+        {
+            "Participant": str,
+            "Words": whole,
+            "AI share": percent,
+            **{key.capitalize(): percent for key in ORIGINS},
+            "Numbers": whole,
+            "Numbers from the model": whole,
+        },
         "The AI share is the copied and the paraphrased words together. A number is from the "
         "model if a response has it before any prompt does.",
     )

@@ -53,8 +53,8 @@ def scoring(results: Results) -> Iterator[str]:
         yield (
             f"Of {n['scores']:,} similarity scores, {n['estimated']:,} are estimates from a sample "
             f"of chunk pairs; in all, the cross-encoder scored {n['scored']:,} of {n['pairs']:,} "
-            f"pairs ({percent(n['scored'] / n['pairs'])}). The raw estimates' standard errors have a "
-            f"median of {decimal(n['median_se'])} and a maximum of {decimal(n['max_se'])}"
+            f"pairs ({percent(n['scored'] / n['pairs'])}). The raw estimates' standard errors have "
+            f"a median of {decimal(n['median_se'])} and a maximum of {decimal(n['max_se'])}"
             f"{spread if n['spread'] else ''}. The regressions' intervals leave this error out."
         )
     if n["too_long"]:

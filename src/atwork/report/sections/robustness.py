@@ -34,9 +34,16 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
             n_sign_changes, n_significance_changes, n_without_estimate
         from {CHECKS} where most_influential is not null or n_without_estimate > 0
         order by place, term_order""",
-        {"Term": term_label, "Estimate": decimal, "Lowest": decimal, "Highest": decimal}
-        | {"Most influential": str, "Sign changes": whole, "p crosses 0.05": whole}
-        | {"No estimate": whole},
+        {
+            "Term": term_label,
+            "Estimate": decimal,
+            "Lowest": decimal,
+            "Highest": decimal,
+            "Most influential": str,
+            "Sign changes": whole,
+            "p crosses 0.05": whole,
+            "No estimate": whole,
+        },
         "The last three columns count the participants whose absence has that result.",
         "no fitted model groups its rows.",
     )
@@ -46,8 +53,15 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
         f"""select model, term, terms.estimate, terms.p_value, adjusted_estimate,
             adjusted_std_error, adjusted_p_value, replace(adjusted_status, '_', ' ')
         from {CHECKS} where adjusted_status is not null order by place, term_order""",
-        {"Term": term_label, "Estimate": decimal, "p": probability, "Adjusted estimate": decimal}
-        | {"Adjusted std. error": decimal, "Adjusted p": probability, "Status": str},
+        {
+            "Term": term_label,
+            "Estimate": decimal,
+            "p": probability,
+            "Adjusted estimate": decimal,
+            "Adjusted std. error": decimal,
+            "Adjusted p": probability,
+            "Status": str,
+        },
         "The raw similarity grows with a passage's length; the adjusted one does not. Each "
         "composite has its own scale, so compare signs and p-values before sizes.",
         "no fitted model uses the composite.",
@@ -58,9 +72,14 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
         f"""select model, term, estimate, ci_low_t, ci_high_t, bootstrap_ci_low, bootstrap_ci_high,
             slope_low, slope_high
         from {TERMS} where kind = 'fixed' order by place, term_order""",
-        {"Term": term_label}
-        | dict.fromkeys(["Estimate", "t low", "t high", "Bootstrap low", "Bootstrap high"], decimal)
-        | {"Slope − 1 SD": decimal, "Slope + 1 SD": decimal},
+        {
+            "Term": term_label,
+            **dict.fromkeys(
+                ["Estimate", "t low", "t high", "Bootstrap low", "Bootstrap high"], decimal
+            ),
+            "Slope − 1 SD": decimal,
+            "Slope + 1 SD": decimal,
+        },
         "The t interval covers better with few participants. The bootstrap needs the setting "
         "bootstrap_replicates. A slope's range describes people, and is not a confidence interval.",
         "there is no coefficient.",
@@ -80,8 +99,16 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
         """select model, reduced_model, n_obs, aic, reduced_aic, statistic, df, p_value, reason
         from fct_model_comparisons inner join listed using (model)
         where aic is not null order by place, reduced_model""",
-        {"Against": labels.__getitem__, "Rows": whole, "AIC": two, "Its AIC": two}
-        | {"LR statistic": two, "df": whole, "p": probability, "Remark": str},
+        {
+            "Against": labels.__getitem__,
+            "Rows": whole,
+            "AIC": two,
+            "Its AIC": two,
+            "LR statistic": two,
+            "df": whole,
+            "p": probability,
+            "Remark": str,
+        },
         "The smaller model is fitted again on the larger one's rows. A small p favours the larger.",
         "no two fitted models are nested.",
     )

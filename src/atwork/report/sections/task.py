@@ -48,8 +48,16 @@ def task(results: Results) -> Section:
         "subtasks",
         "Each subtask",
         frame,
-        {"Subtask": str, "Name": str, "Discussed by": whole, "Mean usage": two}
-        | {"Attempted by": whole, "Mean quality": two, "Unanswered": whole, "Unsolicited": whole},
+        {
+            "Subtask": str,
+            "Name": str,
+            "Discussed by": whole,
+            "Mean usage": two,
+            "Attempted by": whole,
+            "Mean quality": two,
+            "Unanswered": whole,
+            "Unsolicited": whole,
+        },
         "Usage is over the participants who discussed the subtask, and quality over those graded "
         "with a completeness of at least 1. The last two columns count turns.",
     )
