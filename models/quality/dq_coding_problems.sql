@@ -19,7 +19,8 @@ semi join {{ ref('stg_participants') }} using (participant_id)
 where turn is not null and speaker in ('user', 'assistant')
 
 union all
-select {{ problem('error', 'codes', "'The quote ' || " ~ shown('quote') ~ " || ' is not in its utterance.'",
+select {{ problem('error', 'codes',
+    "'The quote ' || " ~ shown('quote') ~ " || ' is not in its utterance.'",
     "'Copy it from utterances.csv, or correct the turn or the speaker.'", participant='participant_id') }}
 from quotes
 where visible_start is null
@@ -32,7 +33,8 @@ from quotes
 where is_ambiguous and quote_start is not null
 
 union all
-select {{ problem('warning', 'codes', "'The quote repeats in its utterance; the first one is used.'",
+select {{ problem('warning', 'codes',
+    "'The quote repeats in its utterance; the first one is used.'",
     "'To choose another, give quote_start.'", participant='participant_id') }}
 from quotes
 where is_ambiguous and quote_start is null
@@ -44,7 +46,8 @@ from coverage
 where first_turn > last_turn
 
 union all
-select {{ problem('warning', 'coverage', "'The coder ' || " ~ shown('coder') ~ " || ' has no codes at all.'",
+select {{ problem('warning', 'coverage',
+    "'The coder ' || " ~ shown('coder') ~ " || ' has no codes at all.'",
     "'Check the spelling: they count as a reader who found nothing.'", row='min(source_row)') }}
 from coverage
 anti join codes using (coder)

@@ -20,7 +20,8 @@ group by parent_id
 having count(*) = 1
 
 union all
-select {{ problem('error', 'codebook', "'The code ' || " ~ shown('code') ~ " || ' is also a subtask id.'",
+select {{ problem('error', 'codebook',
+    "'The code ' || " ~ shown('code') ~ " || ' is also a subtask id.'",
     "'Rename it, or delete the row: the codebook is for inductive codes only.'") }}
 from {{ ref('stg_codebook') }}
 where code in (select subtasks.subtask_id from subtasks)

@@ -18,7 +18,8 @@
         'For another language, change stop_words.csv, similarity_model and embedding_model. Numbers are read as in 1,234.5.'),
 ] %}
 
-select {{ problem('warning', 'participants', shown('participant_id') ~ " || ' is excluded: ' || excluded",
+select {{ problem('warning', 'participants',
+    shown('participant_id') ~ " || ' is excluded: ' || excluded",
     "'To bring them back, clear the cell.'") }}
 from {{ ref('stg_participant_profiles') }}
 where excluded is not null

@@ -1,7 +1,8 @@
 {{ config(post_hook='{{ show_problems() }}') }}
 
 with unreadable as (
-    select distinct file from {{ ref('dq_file_problems') }} where severity = 'error'
+    select distinct file from {{ ref('dq_file_problems') }}
+    where severity = 'error'
 ),
 
 found as (
@@ -12,7 +13,8 @@ found as (
 ),
 
 excluded as (
-    select participant_id from {{ ref('stg_participants') }} where excluded is not null
+    select participant_id from {{ ref('stg_participants') }}
+    where excluded is not null
 )
 
 select distinct

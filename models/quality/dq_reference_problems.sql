@@ -46,7 +46,8 @@ used as (
         select
             'seeds/{{ seed }}.csv' as file,
             source_row,
-            {{ 'null' if seed == 'dependencies' else 'participant_id' }} as participant_id,
+            cast({{ 'null' if seed == 'dependencies' else 'participant_id' }} as varchar)
+                as participant_id,
             '{{ kind }}' as kind,
             {{ column }} as id
         from {{ ref('stg_grade_sheets' if seed == 'grades' else 'stg_' ~ seed) }}
@@ -82,7 +83,7 @@ guesses as (
     from (select distinct kind, id from unknown_ids) as missed
     inner join known using (kind)
     where likeness >= 0.6
-    qualify row_number() over (partition by kind, missed.id order by likeness desc, guess) = 1
+    qualify row_number() over (partition by kind, missed.id order by likeness desc, guess asc) = 1
 )
 
 select

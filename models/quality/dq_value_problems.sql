@@ -44,7 +44,8 @@ select {{ problem('warning', 'participants',
 from {{ ref('stg_covariates') }}
 qualify
     number is null and (
-        count(number) over (partition by covariate) > 0 or regexp_full_match(answer, '[-$€£\d,. %]+')
+        count(number) over (partition by covariate) > 0
+        or regexp_full_match(answer, '[-$€£\d,. %]+')
     )
 
 {% for seed in ['utterances', 'reports'] %}

@@ -1,5 +1,6 @@
 with readings as (
-    select * from {{ ref('stg_readings') }} where is_counted
+    select * from {{ ref('stg_readings') }}
+    where is_counted
 ),
 
 utterances as (
@@ -26,8 +27,8 @@ dialogue as (
 coding as (
     select
         participant_id,
-        count(distinct (turn, speaker, code)) as n_codes,
-        count(distinct (turn, code)) filter (
+        count(distinct row(turn, speaker, code)) as n_codes,
+        count(distinct row(turn, code)) filter (
             speaker = 'assistant'
             and code in (select subtasks.subtask_id from {{ ref('stg_subtasks') }} as subtasks)
         ) as n_response_codes

@@ -1,2 +1,3 @@
 -- The gate: every result waits for this test.
-select message from {{ ref('dq_problems') }} where severity = 'error'
+select message from {{ ref('dq_problems') }}
+where severity = 'error'

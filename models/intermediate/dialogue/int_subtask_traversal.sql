@@ -1,4 +1,9 @@
-with by_turn as (
+with responses as (
+    select * from {{ ref('fct_utterances') }}
+    where speaker = 'assistant'
+),
+
+by_turn as (
     select
         participant_id,
         topics.subtask_id,
@@ -8,9 +13,7 @@ with by_turn as (
         count(*) filter (not topics.in_prompt) as n_unsolicited
     from {{ ref('int_turn_subtasks') }} as topics
     inner join {{ ref('fct_turns') }} as turns using (participant_id, turn)
-    left join (
-        select * from {{ ref('fct_utterances') }} where speaker = 'assistant'
-    ) as responses using (participant_id, turn)
+    left join responses using (participant_id, turn)
     group by participant_id, topics.subtask_id
 ),
 

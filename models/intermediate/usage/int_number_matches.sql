@@ -10,7 +10,8 @@ with numbers as (
 ),
 
 offered as (
-    select distinct participant_id, subtask_id, offers from numbers where side = 'passage'
+    select distinct participant_id, subtask_id, offers from numbers
+    where side = 'passage'
 )
 
 select distinct

@@ -1,6 +1,7 @@
 -- The stretches of a response that bear on a subtask, with overlapping ones merged.
 with responses as (
-    select participant_id, turn, text from {{ ref('int_utterances') }} where speaker = 'assistant'
+    select participant_id, turn, text from {{ ref('int_utterances') }}
+    where speaker = 'assistant'
 ),
 
 pieces as (
@@ -28,6 +29,16 @@ shifts as (
     qualify is_space
 ),
 
+lengths as (
+    select participant_id, turn, length({{ without_spaces('text') }}) as n_visible
+    from responses
+),
+
+quotes as (
+    select * from {{ ref('stg_quotes') }}
+    where {{ setting('passage_unit') }} = 'quote'
+),
+
 spans as (
     select
         participant_id,
@@ -37,13 +48,8 @@ spans as (
         coalesce(quotes.visible_end, lengths.n_visible) as visible_end
     from {{ ref('int_codes') }} as counted
     inner join {{ ref('stg_codes') }} as codes using (participant_id, turn, speaker, code)
-    inner join (
-        select participant_id, turn, length({{ without_spaces('text') }}) as n_visible
-        from responses
-    ) as lengths using (participant_id, turn)
-    left join (
-        select * from {{ ref('stg_quotes') }} where {{ setting('passage_unit') }} = 'quote'
-    ) as quotes using (source_row)
+    inner join lengths using (participant_id, turn)
+    left join quotes using (source_row)
     where
         speaker = 'assistant'
         and counted.is_subtask

@@ -1,17 +1,20 @@
 -- depends_on: {{ ref('stg_covariates') }}
 {% set facts = ref('fct_participant_subtasks') %}
 {% set built = execute and load_relation(facts) %}
-{% set taken = adapter.get_columns_in_relation(facts) | map(attribute='name') | list if built else [] %}
+{% set columns = adapter.get_columns_in_relation(facts) if built else [] %}
 {% set covariates = run_query(
-    'select covariate, count(number) = count(*) from ' ~ ref('stg_covariates') ~ ' group by all order by all'
+    'select covariate, count(number) = count(*) from ' ~ ref('stg_covariates')
+    ~ ' group by all order by all'
 ) if built else [] %}
+{% for name, _ in covariates if name in columns | map(attribute='name') %}
+    {% do exceptions.raise_compiler_error(
+        'seeds/participants.csv: the column ' ~ name ~ ' has the name of a measure. Rename it.'
+    ) %}
+{% endfor %}
 
 with covariates as (
     select
         {% for name, is_number in covariates %}
-            {% if name in taken %}
-                {% do exceptions.raise_compiler_error('seeds/participants.csv: the column ' ~ name ~ ' has the name of a measure. Rename it.') %}
-            {% endif %}
             any_value({{ 'number' if is_number else 'answer' }})
             filter (covariate = {{ sql_text(name) }}) as {{ sql_name(name) }},
         {% endfor %}
@@ -20,7 +23,7 @@ with covariates as (
     group by participant_id
 )
 
-select *
-from {{ facts }}
+select facts.*, covariates.* exclude (participant_id)
+from {{ facts }} as facts
 left join covariates using (participant_id)
-order by participant_id, subtask_id
+order by participant_id, facts.subtask_id

@@ -4,13 +4,20 @@ with vocabulary as (
     from (
         select
             *,
-            unnest(regexp_extract_all({{ folded('text') }}, '[\pL\pN][\pL\pM\pN]*(''\pL+)*')) as word
+            unnest(
+                regexp_extract_all({{ folded('text') }}, '[\pL\pN][\pL\pM\pN]*(''\pL+)*')
+            ) as word
         from {{ ref('int_texts') }}
     )
+),
+
+reported as (
+    select participant_id, word from vocabulary
+    where side = 'report'
 )
 
 select participant_id, passages.subtask_id, word
 from vocabulary as passages
-semi join (select * from vocabulary where side = 'report') using (participant_id, word)
+semi join reported using (participant_id, word)
 anti join {{ ref('stg_stop_words') }} using (word)
 where passages.side = 'passage' and not regexp_matches(word, '^\pN')

@@ -9,7 +9,7 @@ select
         - greatest(spans.source_start, passages.start_char)
     ) / (spans.source_end - spans.source_start) as n_words
 from {{ ref('int_traces') }} as spans
-inner join {{ ref('int_utterances') }} as utterances using (participant_id, step)
+inner join {{ ref('int_utterances') }} using (participant_id, step)
 inner join {{ ref('int_passages') }} as passages using (participant_id, turn)
 where
     spans.origin in ('copied', 'paraphrased')

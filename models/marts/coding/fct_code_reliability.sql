@@ -23,7 +23,7 @@ given as (
             len(coders) * (len(readers) - len(coders)) / (len(readers) - 1)
         ))) as clashes
     from {{ ref('int_shared_codes') }}
-    group by cohort, rollup (code)
+    group by cohort, rollup(code)
 ),
 
 pairs as (

@@ -9,7 +9,13 @@ with pairs as (
 ),
 
 material as (
-    select cohort, coder_a, coder_b, count(*) as n_utterances from pairs group by all
+    select cohort, coder_a, coder_b, count(*) as n_utterances from pairs
+    group by all
+),
+
+codes as (
+    select * from {{ ref('int_shared_codes') }}
+    where cohort is null
 ),
 
 given as (
@@ -22,9 +28,7 @@ given as (
         count(*) filter (list_contains(codes.coders, pairs.coder_b)) as n_by_b,
         count(*) filter (list_has_all(codes.coders, [pairs.coder_a, pairs.coder_b])) as n_by_both
     from pairs
-    inner join (
-        select * from {{ ref('int_shared_codes') }} where cohort is null
-    ) as codes using (participant_id, turn, speaker)
+    inner join codes using (participant_id, turn, speaker)
     group by all
     having n_by_a + n_by_b > 0
 ),
@@ -46,7 +50,12 @@ tallies as (
             material.cohort is not distinct from given.cohort
             and material.coder_a = given.coder_a
             and material.coder_b = given.coder_b
-    group by material.cohort, material.coder_a, material.coder_b, material.n_utterances, rollup (given.code)
+    group by
+        material.cohort,
+        material.coder_a,
+        material.coder_b,
+        material.n_utterances,
+        rollup(given.code)
 )
 
 select

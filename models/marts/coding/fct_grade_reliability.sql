@@ -30,13 +30,14 @@ pairs as (
 ),
 
 kappas as (
-    select cohort, grade, weighted_avg(kappa, n_items) as kappa from pairs group by cohort, grade
+    select cohort, grade, weighted_avg(kappa, n_items) as kappa from pairs
+    group by cohort, grade
 )
 
 select
     items.cohort,
     items.grade,
-    count(distinct (items.participant_id, items.subtask_id)) as n_items,
+    count(distinct row(items.participant_id, items.subtask_id)) as n_items,
     round(1 - avg(items.within) / nullif(var_samp(items.mid_rank), 0), 10) as alpha,
     round(any_value(kappas.kappa), 10) as kappa
 from items

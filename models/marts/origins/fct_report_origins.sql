@@ -1,12 +1,12 @@
 select
     participant_id,
     cast(coalesce(sum(spans.n_words), 0) as integer) as n_words,
-    sum(if(spans.origin in ('copied', 'paraphrased'), spans.n_words, 0))
-    / sum(spans.n_words) as ai_share,
     {% for origin in ['copied', 'paraphrased', 'echoed', 'prompt', 'untraced'] %}
         sum(if(spans.origin = '{{ origin }}', spans.n_words, 0))
-        / sum(spans.n_words) as {{ origin }}_share{{ ',' if not loop.last }}
+        / sum(spans.n_words) as {{ origin }}_share,
     {% endfor %}
+    sum(if(spans.origin in ('copied', 'paraphrased'), spans.n_words, 0))
+    / sum(spans.n_words) as ai_share
 from {{ ref('int_participants') }}
 left join {{ ref('int_traces') }} as spans using (participant_id)
 group by participant_id

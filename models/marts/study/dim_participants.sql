@@ -1,12 +1,12 @@
 with chunks as (
     select
-        texts.participant_id,
         {% for side in ['passage', 'report'] %}
             {% for size in [20, 50, 100] %}
                 count(*) filter (texts.side = '{{ side }}' and chunks.size = {{ size }})
                     as {{ side }}_chunks_{{ size }},
             {% endfor %}
         {% endfor %}
+        texts.participant_id
     from {{ ref('int_chunks') }} as chunks
     inner join {{ ref('int_texts') }} as texts using (text_id)
     group by texts.participant_id

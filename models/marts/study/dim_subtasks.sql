@@ -12,7 +12,8 @@ with recursive tree as (
 ),
 
 roots as (
-    select count(*) as n_roots from tree where len(lineage) = 1
+    select count(*) as n_roots from tree
+    where len(lineage) = 1
 )
 
 select

@@ -21,7 +21,7 @@
     'fct_model_robustness',
     'fct_model_participant_effects',
 ] %}
-    -- depends_on: {{ ref(table) }}
+-- depends_on: {{ ref(table) }}
 {% endfor %}
 
 select
