@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from hypothesis import settings
-from studies import CACHE, CHECKOUT, make_study, run, set_vars, succeeded
+from studies import CHECKOUT, EXAMPLE_SETTINGS, make_study, run, set_vars, succeeded
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -48,7 +48,7 @@ def example(tmp_path_factory):
         shutil.copytree(CHECKOUT / part, folder / part)
     for part in ("dbt_project.yml", "profiles.yml"):
         shutil.copyfile(CHECKOUT / part, folder / part)
-    set_vars(folder, {"cache_dir": CACHE})
+    set_vars(folder, EXAMPLE_SETTINGS)
     succeeded(run("dbt", "build", cwd=folder))
     return folder
 

@@ -19,6 +19,8 @@ FIXTURES = CHECKOUT / "tests" / "fixtures"
 # One cache for the whole run. Name a lasting one to skip scoring on later runs.
 _SCRATCH = tempfile.TemporaryDirectory()
 CACHE = os.environ.get("ATWORK_TEST_CACHE", _SCRATCH.name)
+# A small sample keeps the example's cold build short on a CPU without bfloat16.
+EXAMPLE_SETTINGS = {"cache_dir": CACHE, "scoring": "estimate", "scoring_effort": 0.05}
 
 
 def make_study(folder, vars=None, base="worked", **seeds):

@@ -14,7 +14,7 @@
 
 with covariates as (
     select
-        {% for name, is_number in covariates %}
+        {% for name, is_number in covariates %}  -- noqa: LT02
             any_value({{ 'number' if is_number else 'answer' }})
             filter (covariate = {{ sql_text(name) }}) as {{ sql_name(name) }},
         {% endfor %}
@@ -23,7 +23,7 @@ with covariates as (
     group by participant_id
 )
 
-select facts.*, covariates.* exclude (participant_id)
-from {{ facts }} as facts
+select *  -- noqa: AM04
+from {{ facts }}
 left join covariates using (participant_id)
-order by participant_id, facts.subtask_id
+order by participant_id, subtask_id

@@ -37,7 +37,7 @@ def test_a_kill_and_then_a_full_disk(undisturbed, folder):
         process.kill()
 
     def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
     with start_build(folder, preexec_fn=fill_disk) as process:
         output = process.stdout.read()
