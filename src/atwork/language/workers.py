@@ -60,6 +60,12 @@ def _do(job: Job, session: Session) -> Any:
         return job.work(job.data, session)
 
 
+def _do_on_worker(job: Job, session: Session) -> Any:
+    # For good: the limit is process-wide, and a job that ends would lift it for those that run.
+    threadpool_limits(1, user_api="blas")
+    return _do(job, replace(session, threads=1))
+
+
 def _here(jobs: list[Job], session: Session, bar: tqdm) -> Iterator[tuple[Job, Any]]:
     for job in jobs:
 
@@ -87,7 +93,7 @@ def _on_cluster(jobs: list[Job], session: Session, bar: tqdm) -> Iterator[tuple[
         if not client.nthreads():
             say(f"Waiting for a worker to join {address}.")
         futures = {
-            client.submit(_do, job, replace(session, threads=1), priority=job.cost, pure=False): job
+            client.submit(_do_on_worker, job, session, priority=job.cost, pure=False): job
             for job in jobs
         }
         for future in as_completed(futures, loop=client.loop):

@@ -78,6 +78,7 @@ class _Scoring:
                 if pairs is not None:
                     samples[topic] = pairs
         exact = [topic for topic in range(len(topics)) if topic not in samples]
+        self._score_ahead(exact)
         medians, _ = self._medians(exact, self._all_scores)
         errors: dict[int, float] = {}
         if samples:
@@ -143,19 +144,31 @@ class _Scoring:
     def _ones(self, size: int, columns: Indices) -> Floats:
         return np.ones((len(self.report.numbers(size)), len(columns)))
 
+    def _score_ahead(self, topics: Iterable[int]) -> None:
+        """Fill the cache in long requests: one short topic's pairs would leave cores idle."""
+        for request in _requests(
+            pair
+            for topic, size in product(topics, SIZES)
+            for pair in product(
+                self.report.numbers(size),
+                self.passages.numbers(size, self.participant.topics[topic]),
+            )
+        ):
+            self.session.score(self._texts(*request))
+
     def _all_scores(self, size: int, columns: Indices) -> Floats:
-        pairs, scores = product(self.report.numbers(size), columns), []
-        while request := list(islice(pairs, PAIRS_PER_REQUEST)):
-            scores.append(self._score(*np.array(request).T))
+        requests = _requests(product(self.report.numbers(size), columns))
+        scores = [self._score(*request) for request in requests]
         return np.concatenate(scores).reshape(-1, len(columns))
 
+    def _texts(self, rows: Indices, columns: Indices) -> list[tuple[str, str]]:
+        return [
+            (self.passages.words[column], self.report.words[row])
+            for row, column in zip(rows, columns, strict=True)
+        ]
+
     def _score(self, rows: Indices, columns: Indices) -> Floats:
-        scores, too_long = self.session.score(
-            [
-                (self.passages.words[column], self.report.words[row])
-                for row, column in zip(rows, columns, strict=True)
-            ]
-        )
+        scores, too_long = self.session.score(self._texts(rows, columns))
         np.add.at(self.n_scored, columns, 1)
         np.add.at(self.too_long, columns, too_long)
         for column, found in zip(
@@ -181,6 +194,12 @@ class _Scoring:
 
     def _tally(self, by_chunk: Indices, texts: range) -> int:
         return sum(int(by_chunk[self.passages.numbers(size, texts)].sum()) for size in SIZES)
+
+
+def _requests(pairs: Iterator[tuple[int, int]]) -> Iterator[Indices]:
+    """The report chunks and the passage chunks of a bounded number of pairs at a time."""
+    while request := list(islice(pairs, PAIRS_PER_REQUEST)):
+        yield np.array(request).T
 
 
 def _groups(samples: dict[int, Indices]) -> Iterator[dict[int, Indices]]:

@@ -10,7 +10,7 @@ SEED_WORDS = 4
 MAX_EDIT_WORDS = 4
 # Shorter agreements arise by chance between texts on one topic.
 MIN_MATCHED_WORDS = 8
-MIN_CONTENT_WORDS = 3
+MIN_CONTENT_WORDS = 4
 # A stock phrase has many sources; only its first few are tried.
 MAX_SOURCES = 8
 

@@ -143,7 +143,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(score):
             for worker in workers:
                 worker.kill()
                 worker.wait()
-    assert remote.equals(score(people))
+    assert remote.rows() == score(people).rows()
 
 
 def test_a_bad_scheduler_address_is_explained(score):
