@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from atwork import running, study
+from atwork import data_docs, running, study
 from atwork.errors import AtworkError
-from atwork.expectations import DATA_DOCS
 
 SELECTION = [
     "--select",
@@ -68,5 +67,5 @@ def check_study(folder: Path, say: Callable[[str], None]) -> int:
     for heading, lines in sections.items():
         say("\n  ".join([f"\n{heading}", *(lines or ["none"])]))
     if not n_errors:
-        say(f"\nNo errors. The expectations in full: {folder / DATA_DOCS / 'index.html'}")
+        say(f"\nNo errors. The expectations in full: {folder / data_docs.FOLDER / data_docs.INDEX}")
     return n_errors

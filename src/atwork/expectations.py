@@ -1,7 +1,6 @@
 """A Great Expectations suite per cohort: completeness, ranges, and drift."""
 
 import re
-import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,8 @@ import numpy as np
 import polars as pl
 from scipy import stats
 
-DATA_DOCS = "checks"
+from atwork import data_docs
+
 # Counts are compared on a log scale, grades as they are.
 COUNTS = ("n_turns", "prompt_words", "response_words", "report_words", "codes_per_turn")
 GRADES = {"mean_completeness": "completeness", "mean_quality": "output_quality"}
@@ -28,25 +28,13 @@ SCHEMA = pl.Schema(
     dict.fromkeys(("cohort", "kind", "measure", "description", "observed"), pl.String)
     | {"is_met": pl.Boolean}
 )
-# The stock pages load scripts, fonts and a logo from other hosts when they are opened.
-REMOTE = re.compile(
-    r"<script\b.*?</script>|<(?:link|img)\b[^>]*>|@import [^;]*;|url\([^)]*\)", re.DOTALL
-)
-PAGE_HEAD = """<head>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<style>body{font:15px/1.5 system-ui,sans-serif;max-width:60rem;margin:2rem auto !important}
-table{border-collapse:collapse}
-td,th{border-bottom:1px solid #ddd;padding:.3rem .6rem;text-align:left}
-.modal,.btn,button,footer,nav,.nav,.col-lg-2,.show-scrollbars:empty{display:none}
-.fa-check-circle::before{content:"✓";color:#17754a}.fa-times::before{content:"✗";color:#b3261e}
-i{font-style:normal}</style>"""
 
 
 def check_cohorts(profiles: pl.DataFrame, settings: Mapping[str, Any]) -> pl.DataFrame:
     import great_expectations as gx
     from great_expectations.data_context.types import base
 
-    pages = Path(settings["study_dir"]) / DATA_DOCS
+    pages = Path(settings["study_dir"]) / data_docs.FOLDER
     site = {
         "class_name": "SiteBuilder",
         "show_how_to_buttons": False,
@@ -69,12 +57,13 @@ def check_cohorts(profiles: pl.DataFrame, settings: Mapping[str, Any]) -> pl.Dat
     people = profiles.select(
         "cohort", *GRADES, pl.col(*{*COUNTS, *COMPLETE}).cast(float).replace(0, None)
     )
-    rows = []
+    rows, suites = [], {}
     for number, cohort in enumerate(sorted(people["cohort"].unique()), 1):
         own, others = people.filter(cohort=cohort), people.filter(pl.col("cohort") != cohort)
         if settings["reference_cohorts"]:
             others = others.filter(pl.col("cohort").is_in(settings["reference_cohorts"]))
         name = f"{number}_{re.sub(r'[^0-9A-Za-z]+', '_', cohort)[:40]}"  # it becomes a file name
+        suites[cohort] = name
         suite = gx.ExpectationSuite(name, list(_expectations(own, others, settings)))
         validation = context.validation_definitions.add(
             gx.ValidationDefinition(name=name, data=batch, suite=context.suites.add(suite))
@@ -92,13 +81,9 @@ def check_cohorts(profiles: pl.DataFrame, settings: Mapping[str, Any]) -> pl.Dat
                     result.success,
                 )
             )
-    for part in ("expectations", "validations", "static"):
-        shutil.rmtree(pages / part, ignore_errors=True)
-    context.build_data_docs()
-    for page in pages.rglob("*.html"):
-        offline = REMOTE.sub("", page.read_text("utf-8")).replace("<head>", PAGE_HEAD, 1)
-        page.write_text(offline, "utf-8")
-    return pl.DataFrame(rows, SCHEMA, orient="row").sort("cohort", "kind", "measure")
+    results = pl.DataFrame(rows, SCHEMA, orient="row").sort("cohort", "kind", "measure")
+    data_docs.write(context, pages, suites, results)
+    return results
 
 
 def _observed(result: Mapping[str, Any]) -> str | None:

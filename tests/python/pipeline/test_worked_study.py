@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+from bs4 import BeautifulSoup
 from plain import frames
 from studies import FIXTURES, build, query, run
 
@@ -111,3 +112,10 @@ def test_data_docs_load_nothing_from_other_hosts(worked):
     pages = [page.read_text("utf-8") for page in (worked / "checks").rglob("*.html")]
     assert any("Everyone is on file with a transcript" in page for page in pages)
     assert all("default-src 'none'" in page and "<script" not in page for page in pages)
+
+
+def test_the_data_docs_index_leads_to_each_cohort(worked):
+    index = BeautifulSoup((worked / "checks" / "index.html").read_bytes(), "html.parser")
+    (link,) = index.select("a")
+    assert link.text == "pilot"
+    assert "Everyone is on file" in (worked / "checks" / link["href"]).read_text("utf-8")
