@@ -7,6 +7,28 @@ with scales as (
 
 setting_problems as (
     select unnest(problems, recursive := true) from {{ ref('stg_settings') }}
+),
+
+-- The names that regressions use, other than as declared factors.
+modelled as (
+    select
+        unnest(regexp_extract_all(
+            regexp_replace(concat_ws(' ', formula, "filter"), '\bC\(\s*[\pL\pN_]+', '', 'g'),
+            '[\pL\pN_]+'
+        )) as term
+    from {{ ref('stg_regressions') }}
+),
+
+doubtful_numbers as (
+    select
+        *,
+        covariate in (select modelled.term from modelled) as is_modelled
+    from {{ ref('stg_covariates') }}
+    qualify
+        number is null and (
+            count(number) over (partition by covariate) > 0
+            or regexp_full_match(answer, '-?[$€£\d,. %]+')
+        )
 )
 
 select {{ problem('error', 'dbt_project.yml', 'problem', 'remedy', row='null') }}
@@ -37,16 +59,14 @@ from {{ ref('stg_participants') }}
 group by cohort
 qualify cohort > min(cohort) over (partition by lower(cohort))
 
-union all
-select {{ problem('warning', 'participants',
-    "'The ' || covariate || ' ' || " ~ shown('answer') ~ " || ' is not a plain number, so formulas take the whole column as categories.'",
-    "'If it is a quantity, write digits with a decimal point, or leave the cell blank.'") }}
-from {{ ref('stg_covariates') }}
-qualify
-    number is null and (
-        count(number) over (partition by covariate) > 0
-        or regexp_full_match(answer, '[-$€£\d,. %]+')
-    )
+{% for severity in ['error', 'warning'] %}
+    union all
+    select {{ problem(severity, 'participants',
+        "'The ' || covariate || ' ' || " ~ shown('answer') ~ " || ' is not a clear number, which makes the whole column a factor.'",
+        "'Write plain digits with a decimal point, or leave the cell blank. If it is a factor, write C(' || covariate || ') in formulas.'") }}
+    from doubtful_numbers
+    where is_modelled = {{ severity == 'error' }}
+{% endfor %}
 
 {% for seed in ['utterances', 'reports'] %}
     union all

@@ -38,7 +38,7 @@ models:
         description: Where the quote starts, in code points from 0.
 
   - name: stg_covariates
-    description: One row per participant and covariate that has a value.
+    description: One row per included participant and covariate that has a value.
     data_tests:
       - unique_key:
           arguments: {columns: [source_row, covariate]}

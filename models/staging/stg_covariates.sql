@@ -1,8 +1,49 @@
-with cells as (
+with included as (
+    select
+        lines.*,
+        participant_id as person
+    from {{ seed_rows('participants') }} as lines
+    where _row in (select source_row from {{ ref('stg_participants') }} where excluded is null)
+),
+
+cells as (
     -- The id is unpivoted too, because a study may have no covariate at all.
-    unpivot (select participant_id as person, * from {{ seed_rows('participants') }})
+    unpivot included
     on columns(* exclude (person, _row, cohort, excluded))
     into name covariate value answer
+),
+
+spelt as (
+    select
+        *,
+        regexp_replace(
+            translate(answer, '０１２３４５６７８９．，＋－−–', '0123456789.,+---'),
+            '^\((.+)\)$|^(.+)-$', '-\1\2'
+        ) as signed,
+        regexp_replace(
+            regexp_replace(signed, '^(-?)[$€£¥] ?| ?[$€£¥]$', '\1'),
+            '[{{ spaces() }}''’](\d{3})', '\1', 'g'
+        ) as digits,
+        -- 1,250 and 1.250 fit both readings.
+        case
+            when regexp_full_match(digits, '[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[1-9]\d{0,2}(,\d\d)*(,\d{3})+(\.\d+)?)')
+                then cast(replace(digits, ',', '') as double)
+        end as with_point,
+        case
+            when regexp_full_match(digits, '[-+]?(\d+(,\d+)?([eE][-+]?\d+)?|[1-9]\d{0,2}(\.\d{3})+(,\d+)?)')
+                then cast(translate(digits, ',.', '.') as double)
+        end as with_comma
+    from cells
+    where covariate != 'participant_id' and lower(answer) not in ('na', 'n/a', '#n/a', 'nan', '.')
+),
+
+columns_read as (
+    select
+        *,
+        bool_or(with_point is not null and with_comma is null) over own_column as shows_point,
+        bool_or(with_comma is not null and with_point is null) over own_column as shows_comma
+    from spelt
+    window own_column as (partition by covariate)
 )
 
 select
@@ -11,11 +52,8 @@ select
     covariate,
     answer,
     case
-        when regexp_full_match(answer, '[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?')
-            then cast(answer as double)
-        -- A decimal comma, unless it could as well separate thousands.
-        when regexp_full_match(answer, '[-+]?(0,\d+|\d+,(\d{1,2}|\d{4,}))')
-            then cast(replace(answer, ',', '.') as double)
+        when (with_point != with_comma) is not true then coalesce(with_point, with_comma)
+        when shows_comma then if(shows_point, null, with_comma)
+        when shows_point or ',' not in digits then with_point
     end as number
-from cells
-where covariate != 'participant_id' and lower(answer) not in ('na', 'n/a', '#n/a', 'nan', '.')
+from columns_read
