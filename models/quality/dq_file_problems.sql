@@ -74,6 +74,13 @@
     union all
 {% endfor %}
 
+select {{ problem('error', '.atwork-journal',
+    "'An import was cut short, so the seeds may hold only part of it.'",
+    "'Run `atwork check`, which restores them, then repeat the import.'", row='null') }}
+from {{ ref('stg_invocation') }}
+where atwork_import_is_unfinished(study_dir)
+union all
+
 select {{ problem('error', 'reports',
     "'The row repeats the name or the text of another document by the same participant.'",
     "'Delete one of the two, or give each document its own name.'", participant='participant_id') }}

@@ -7,6 +7,7 @@ from typing import Any
 from dbt.adapters.duckdb.plugins import BasePlugin
 from duckdb import DuckDBPyConnection
 
+from atwork.importing.store import JOURNAL
 from atwork.seeds import LAYOUTS, read_seed
 from atwork.settings import Settings
 from atwork.study import input_fingerprint
@@ -55,6 +56,11 @@ FUNCTIONS: dict[str, tuple[Any, list[str], str]] = {
         lambda path: input_fingerprint(Path(path)),
         ["varchar"],
         "varchar",
+    ),
+    "atwork_import_is_unfinished": (
+        lambda path: (Path(path) / JOURNAL).is_dir(),
+        ["varchar"],
+        "boolean",
     ),
 }
 

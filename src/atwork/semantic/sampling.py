@@ -10,10 +10,10 @@ from atwork.semantic.aggregation import SIZES, Floats, Indices
 from atwork.semantic.layout import Participant
 
 # Budgets count the words in the scored pairs, at an effort of 1.
-WORDS_PER_TOPIC = 2000
+WORDS_PER_TOPIC = 1300
 WORDS_PER_PARTICIPANT = 16_000
 # Short topics differ less from one another, so telling them apart takes more pairs.
-SHORT_TOPIC_WORDS, SHORT_TOPIC_CHUNKS = 4000, 20
+SHORT_TOPIC_WORDS, SHORT_TOPIC_CHUNKS = 4400, 20
 # A topic that would need a longer sequence is scored in full.
 MAX_PAIRS = 4000
 # The 100-word score is half of every cell, and more for short passages.

@@ -2,6 +2,7 @@ import duckdb
 import pytest
 from studies import FIXTURES, make_study, query, run
 
+from atwork.importing.store import JOURNAL
 from atwork.study import exclusive
 
 
@@ -120,6 +121,13 @@ def test_an_open_database_gets_one_sentence(faulty):
 def test_a_second_build_at_once_is_refused(faulty):
     with exclusive(faulty[0]):
         assert "Another atwork command" in refusal(faulty[0])
+
+
+def test_plain_dbt_refuses_half_an_import(tmp_path):
+    folder = make_study(tmp_path / "study")
+    (folder / JOURNAL).mkdir()
+    done = run("dbt", "build", "--select", "+dq_problems", cwd=folder)
+    assert (done.returncode, "An import was cut short" in done.stdout) == (1, True)
 
 
 def test_files_that_dbt_cannot_take_are_named(tmp_path):
