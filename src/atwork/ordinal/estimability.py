@@ -69,7 +69,8 @@ def _constant(x: Array) -> Array:
 
 def _column_problem(x: Array, names: list[str]) -> str | None:
     if constant := [name for name, flat in zip(names, _constant(x), strict=True) if flat]:
-        return f"{', '.join(constant)} is constant in the rows used."
+        verb = "is" if len(constant) == 1 else "are"
+        return f"{', '.join(constant)} {verb} constant in the rows used."
     for j in np.flatnonzero(np.abs(np.log10(np.abs(x).max(axis=0))) > MAX_DIGITS):
         return f"{names[j]} is too large or too small to compute with: rescale it."
     triangle = np.linalg.qr(standardised(x) / np.sqrt(len(x))).R
