@@ -1,9 +1,10 @@
 with included as (
     select
         lines.*,
-        participant_id as person
+        people.participant_id as person
     from {{ seed_rows('participants') }} as lines
-    where _row in (select source_row from {{ ref('stg_participants') }} where excluded is null)
+    inner join {{ ref('stg_participants') }} as people on lines._row = people.source_row
+    where people.excluded is null
 ),
 
 cells as (
@@ -26,11 +27,15 @@ spelt as (
         ) as digits,
         -- 1,250 and 1.250 fit both readings.
         case
-            when regexp_full_match(digits, '[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[1-9]\d{0,2}(,\d\d)*(,\d{3})+(\.\d+)?)')
+            when
+                regexp_full_match(digits, '[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?')
+                or regexp_full_match(digits, '[-+]?[1-9]\d{0,2}(,\d\d)*(,\d{3})+(\.\d+)?')
                 then cast(replace(digits, ',', '') as double)
         end as with_point,
         case
-            when regexp_full_match(digits, '[-+]?(\d+(,\d+)?([eE][-+]?\d+)?|[1-9]\d{0,2}(\.\d{3})+(,\d+)?)')
+            when
+                regexp_full_match(digits, '[-+]?\d+(,\d+)?([eE][-+]?\d+)?')
+                or regexp_full_match(digits, '[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?')
                 then cast(translate(digits, ',.', '.') as double)
         end as with_comma
     from cells

@@ -13,12 +13,14 @@
 {% endfor %}
 
 with covariates as (
+    -- noqa: disable=LT02
     select
-        {% for name, is_number in covariates %}  -- noqa: LT02
+        {% for name, is_number in covariates %}
             any_value({{ 'number' if is_number else 'answer' }})
             filter (covariate = {{ sql_text(name) }}) as {{ sql_name(name) }},
         {% endfor %}
         participant_id
+    -- noqa: enable=LT02
     from {{ ref('stg_covariates') }}
     group by participant_id
 )
