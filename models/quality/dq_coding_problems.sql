@@ -66,8 +66,8 @@ having not bool_or({{ covers('coverage', 'codes.turn') }})
 
 union all
 select {{ problem('error', 'codes',
-    "'The coder ' || " ~ shown('coder') ~ " || ' differs from another only in letter case.'",
+    "'The coder ' || " ~ shown('coder') ~ " || ' differs from another only in letter case or in how a character is encoded.'",
     "'Spell each coder one way.'", row='min(source_row)') }}
 from codes
 group by coder
-qualify coder > min(coder) over (partition by lower(coder))
+qualify coder > min(coder) over (partition by {{ folded('coder') }})

@@ -22,7 +22,8 @@ def faulty(tmp_path_factory):
             "atention_threshold": 1,
             "reference_cohorts": ["pilots"],
         },
-        participants="participant_id,cohort,excluded\n007,pilot,no\n7,pilot,\nP3,pilot,\nP3,pilot,\nX,pilot,left\n",
+        participants="participant_id,cohort,excluded\n007,pilot,no\n7,pilot,\nP3,pilot,\nP3,pilot,\nX,pilot,left\n"
+        "Y,\u00e9t\u00e9,\nZ,e\u0301te\u0301,\n",
         utterances=extended(
             "utterances", "7,2,user,Again", "7,1.5,user,Half", "7,3,bot,Hi", "p3,1,user,Hi"
         ),
@@ -49,6 +50,7 @@ def faulty(tmp_path_factory):
     [
         ("participants.csv", 5, "repeats row 4"),
         ("participants.csv", 6, "is excluded: left"),
+        ("participants.csv", 7, "how a character is encoded"),
         ("utterances.csv", 11, "repeats row 9"),
         ("utterances.csv", 12, "'1.5' is not a whole number"),
         ("utterances.csv", 13, "Unknown speaker 'bot'"),
