@@ -1,5 +1,6 @@
 """Run dbt on a study, after the checks that dbt itself would answer with a traceback."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path
@@ -50,6 +51,8 @@ def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
+    # On a full disk, each line that dbt cannot log would print a traceback.
+    logging.raiseExceptions = False
     with chdir(folder):
         here = ["--project-dir", str(Path.cwd()), "--profiles-dir", str(Path.cwd())]
         outcome = dbtRunner().invoke(["build", *here, *arguments])

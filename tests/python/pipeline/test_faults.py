@@ -42,6 +42,7 @@ def test_a_kill_and_then_a_full_disk(undisturbed, folder):
     with start_build(folder, preexec_fn=fill_disk) as process:
         output = process.stdout.read()
     assert process.returncode == 1, output
+    assert "Logging error" not in output
     build(folder)
     assert query(folder, RESULTS) == query(undisturbed, RESULTS)
 
