@@ -1,7 +1,7 @@
 with included as (
     select
         lines.*,
-        people.participant_id as person
+        people.participant_id as _person
     from {{ seed_rows('participants') }} as lines
     inner join {{ ref('stg_participants') }} as people on lines._row = people.source_row
     where people.excluded is null
@@ -10,7 +10,7 @@ with included as (
 cells as (
     -- The id is unpivoted too, because a study may have no covariate at all.
     unpivot included
-    on columns(* exclude (person, _row, cohort, excluded))
+    on columns(* exclude (_person, _row, cohort, excluded))
     into name covariate value answer
 ),
 
@@ -53,7 +53,7 @@ columns_read as (
 
 select
     _row as source_row,
-    person as participant_id,
+    _person as participant_id,
     covariate,
     answer,
     case

@@ -12,7 +12,7 @@ COLUMNS = {
     "unclear": (["1,250", "3", "4"], [None, 3, 4]),
     "clashing": (["1.250", "2.5", "2,5"], [None, 2.5, 2.5]),
     "banded": (["10+", "3", "4"], [None, 3, 4]),
-    "role": (["analyst", "student", "5-10"], [None, None, None]),
+    "person": (["analyst", "student", "5-10"], [None, None, None]),
 }
 
 
@@ -35,6 +35,7 @@ def study(tmp_path_factory):
 def test_numbers_are_read_as_people_spell_them(study, name):
     rows = query(study, f"from stg_covariates where covariate = '{name}' order by source_row")
     assert [row["number"] for row in rows] == COLUMNS[name][1]
+    assert [row["participant_id"] for row in rows] == ["007", "7", "P3"]
 
 
 def test_a_doubtful_number_stops_only_a_regression_that_would_misread_it(study):
