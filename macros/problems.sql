@@ -26,6 +26,17 @@
 {%- endmacro %}
 
 
+{# Names that would count as two though a reader takes them for one. #}
+{% macro spelt_two_ways(file, noun, column, rows) -%}
+    select {{ problem('error', file,
+        "'The " ~ noun ~ " ' || " ~ shown(column) ~ " || ' differs from another only in letter case or in how a character is encoded.'",
+        "'Spell each " ~ noun ~ " one way.'", row='min(source_row)') }}
+    from {{ rows }}
+    group by {{ column }}
+    qualify {{ column }} > min({{ column }}) over (partition by {{ folded(column) }})
+{%- endmacro %}
+
+
 {% macro show_problems(most=40) %}
     {% if execute and flags.WHICH in ['build', 'run'] %}
         {% set found = run_query('select message from ' ~ this).columns[0].values() %}

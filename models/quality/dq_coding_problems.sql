@@ -65,9 +65,4 @@ group by all
 having not bool_or({{ covers('coverage', 'codes.turn') }})
 
 union all
-select {{ problem('error', 'codes',
-    "'The coder ' || " ~ shown('coder') ~ " || ' differs from another only in letter case or in how a character is encoded.'",
-    "'Spell each coder one way.'", row='min(source_row)') }}
-from codes
-group by coder
-qualify coder > min(coder) over (partition by {{ folded('coder') }})
+{{ spelt_two_ways('codes', 'coder', 'coder', 'codes') }}

@@ -44,20 +44,10 @@ inner join scales using (grade)
 where (level between lowest and highest) is not true
 
 union all
-select {{ problem('error', 'grades',
-    "'The grader ' || " ~ shown('grader_id') ~ " || ' differs from another only in letter case or in how a character is encoded.'",
-    "'Spell each grader one way.'", row='min(source_row)') }}
-from {{ ref('stg_grade_sheets') }}
-group by grader_id
-qualify grader_id > min(grader_id) over (partition by {{ folded('grader_id') }})
+{{ spelt_two_ways('grades', 'grader', 'grader_id', ref('stg_grade_sheets')) }}
 
 union all
-select {{ problem('error', 'participants',
-    "'The cohort ' || " ~ shown('cohort') ~ " || ' differs from another only in letter case or in how a character is encoded.'",
-    "'Spell each cohort one way.'", row='min(source_row)') }}
-from {{ ref('stg_participants') }}
-group by cohort
-qualify cohort > min(cohort) over (partition by {{ folded('cohort') }})
+{{ spelt_two_ways('participants', 'cohort', 'cohort', ref('stg_participants')) }}
 
 {% for severity in ['error', 'warning'] %}
     union all
