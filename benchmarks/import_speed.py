@@ -98,7 +98,7 @@ def write_raw_files(raw: Path, participants: int) -> None:
 
 
 def measure(study: Path, kind: str, path: Path, *options: str) -> None:
-    command = [sys.executable, "-c", "from atwork.cli import main; main()", "import", kind]
+    command = [sys.executable, "-c", "from atwork.cli.main import main; main()", "import", kind]
     started = time.perf_counter()
     with subprocess.Popen(
         [*command, path, "--study", study, *options], stdout=subprocess.PIPE, text=True

@@ -14,7 +14,7 @@ from harness import measure, model_seconds
 from studies import query
 
 from atwork.language.session import Session
-from atwork.settings import Settings
+from atwork.study.settings import Settings
 
 SAMPLE = {20: 160, 50: 64, 100: 48}
 SIDES = """

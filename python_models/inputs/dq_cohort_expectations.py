@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.expectations import check_cohorts
+from atwork.quality.expectations import check_cohorts
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.decomposition import subtask_distances
+from atwork.measures.decomposition import subtask_distances
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

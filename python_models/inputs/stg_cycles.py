@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.decomposition import cycles
+from atwork.measures.decomposition import cycles
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.settings import settings_table
+from atwork.study.settings import settings_table
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

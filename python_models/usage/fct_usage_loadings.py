@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.composite import usage_loadings
+from atwork.measures.composite import usage_loadings
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.composite import composite_usage
+from atwork.measures.composite import composite_usage
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

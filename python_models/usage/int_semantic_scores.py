@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.semantic.study import score_study
+from atwork.measures.semantic.scores import score_study
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

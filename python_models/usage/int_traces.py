@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from atwork.tracing.study import trace_study
+from atwork.measures.tracing.traces import trace_study
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

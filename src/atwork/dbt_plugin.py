@@ -7,10 +7,10 @@ from typing import Any
 from dbt.adapters.duckdb.plugins import BasePlugin
 from duckdb import DuckDBPyConnection
 
-from atwork.importing.store import JOURNAL
-from atwork.seeds import LAYOUTS, read_seed
-from atwork.settings import Settings
-from atwork.study import input_fingerprint
+from atwork.study.folders import input_fingerprint
+from atwork.study.seeds import LAYOUTS, read_seed
+from atwork.study.settings import Settings
+from atwork.study.store import JOURNAL
 
 PACKAGES = (
     "atwork",

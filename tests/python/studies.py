@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 import yaml
 
-from atwork.scaffold import new_study
+from atwork.study.scaffold import new_study
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 FIXTURES = CHECKOUT / "tests" / "fixtures"

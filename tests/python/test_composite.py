@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from atwork.composite import composite_usage, usage_loadings
+from atwork.measures.composite import composite_usage, usage_loadings
 
 
 def measures(raw, words=0, numbers=0, is_reference=True):

@@ -7,8 +7,8 @@ from scipy.stats import spearmanr
 from studies import CACHE, CHECKOUT, read_rows
 
 from atwork.language.session import Session
-from atwork.settings import Settings
-from atwork.tracing.spans import Writing, trace_spans
+from atwork.measures.tracing.spans import Writing, trace_spans
+from atwork.study.settings import Settings
 
 STOP_WORDS = [row["word"] for row in read_rows(CHECKOUT / "seeds" / "stop_words.csv")]
 ADVICE = (

@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from atwork import study
 from atwork.errors import AtworkError
-from atwork.importing import store
 from atwork.importing.participants import Roster
 from atwork.importing.table import Table
+from atwork.study import folders, store
 
 SET_ASIDE = "set_aside"
 
@@ -60,7 +59,7 @@ class Draft:
 @contextmanager
 def editing(folder: Path, cohort: str | None = None, replace: bool = False) -> Iterator[Draft]:
     """Lock the study, and save the draft if the block ends without an error."""
-    with study.exclusive(folder):
+    with folders.exclusive(folder):
         store.recover(folder)
         draft = Draft(folder, cohort, replace)
         yield draft

@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from atwork import seeds
 from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.number_formats import display
+from atwork.study import seeds
 
 WORKBOOKS = (".xlsx", ".xlsm")
 SUFFIXES = (".csv", ".tsv", *WORKBOOKS)

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from atwork import seeds
 from atwork.errors import AtworkError
+from atwork.study import seeds
 
 Cells = dict[str, str | None]
 

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from atwork.cache import Cache, digest
 from atwork.language import encoders
 from atwork.language.checkpoints import locate
 from atwork.language.encoders import Pair
+from atwork.study.cache import Cache, digest
 
 ROLES = ("similarity_model", "embedding_model")
 SCORE = struct.Struct("<f?")  # the score, and whether the pair was cut to the token limit

@@ -14,7 +14,7 @@ from formulaic.errors import DataMismatchWarning, FormulaicError
 from formulaic.parser.types import Term
 from numpy.typing import NDArray
 
-from atwork.ordinal.formula import FormulaError, ModelFormula
+from atwork.formulas.parsing import FormulaError, ModelFormula
 
 Array: TypeAlias = NDArray[Any]
 Frame: TypeAlias = pl.DataFrame | pd.DataFrame

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from atwork.formulas.parsing import FormulaError, parse
 from atwork.ordinal.design import Frame
 from atwork.ordinal.estimability import standardised
 from atwork.ordinal.estimation import Estimate
-from atwork.ordinal.formula import FormulaError, parse
 from atwork.ordinal.newton import FLAT, maximise
 from atwork.ordinal.result import ChiSquaredTest, OrdinalResult, chi_squared_test, fit
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, ndtri
 
+from atwork.formulas.parsing import columns_of
 from atwork.ordinal.design import Array, Design, Frame, complete_rows
-from atwork.ordinal.formula import columns_of
 from atwork.ordinal.scaling import Parameters
 
 if TYPE_CHECKING:

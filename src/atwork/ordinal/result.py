@@ -8,10 +8,10 @@ import pandas as pd
 from scipy.special import chdtrc, ndtr, ndtri, stdtr, stdtrit
 
 from atwork.errors import AtworkError
+from atwork.formulas.parsing import parse
 from atwork.ordinal import prediction
 from atwork.ordinal.design import Array, Design, Frame, build
 from atwork.ordinal.estimation import Estimate, NoEstimate, Status, estimate
-from atwork.ordinal.formula import parse
 
 MAX_SETTING = 100
 SUMMARY_COLUMNS = ["estimate", "std_error", "z", "p_value", "ci_low", "ci_high", "odds_ratio"]

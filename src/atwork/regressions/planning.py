@@ -6,10 +6,11 @@ from pathlib import Path
 
 from scipy.special import ndtri
 
-from atwork import ordinal, study
+from atwork import ordinal
 from atwork.errors import AtworkError
 from atwork.ordinal import OrdinalResult, Power
 from atwork.regressions.filters import apply_filter
+from atwork.study import folders
 
 FEWEST = 5
 GROWTH = 1.15
@@ -19,7 +20,7 @@ def fit_study_model(folder: Path, model: str) -> tuple[OrdinalResult, int]:
     """The model, fitted to the rows of the last build, and the study's random seed."""
     import duckdb
 
-    with study.connect(folder) as connection:
+    with folders.connect(folder) as connection:
         try:
             listed = connection.sql("select model, formula, filter from stg_regressions").fetchall()
             rows = connection.sql("from int_regression_rows").pl()

@@ -11,9 +11,8 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from atwork import ordinal
-from atwork.cache import Cache, digest
+from atwork.formulas.parsing import ModelFormula, parse
 from atwork.ordinal.design import require_columns
-from atwork.ordinal.formula import ModelFormula, parse
 from atwork.regressions.filters import FilterError, apply_filter
 from atwork.regressions.schema import RESULTS, TABLES, Records, records
 from atwork.regressions.tables import (
@@ -23,6 +22,7 @@ from atwork.regressions.tables import (
     fingerprint,
     model_tables,
 )
+from atwork.study.cache import Cache, digest
 
 ALGORITHM_VERSION = 5  # raise it with any change, here or in atwork.ordinal, that moves a result
 

@@ -10,8 +10,8 @@ from typing import Any
 import duckdb
 import polars as pl
 
-from atwork import study
 from atwork.errors import AtworkError
+from atwork.study import folders
 
 Row = dict[str, Any]
 # SVG, GraphML and Word cannot hold these. One space for each keeps offsets true.
@@ -67,14 +67,14 @@ def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
 
 @contextmanager
 def current_results(folder: Path, include_text: bool) -> Iterator[Results]:
-    with study.connect(folder) as database:
+    with folders.connect(folder) as database:
         try:
             built = database.execute("select input_fingerprint from fct_build").fetchall()
         except duckdb.CatalogException:
             built = []
         if not built:
             raise AtworkError(f"The last build of {folder} was not whole. Run `atwork build`.")
-        if built[0][0] != study.input_fingerprint(folder):
+        if built[0][0] != folders.input_fingerprint(folder):
             raise AtworkError(
                 f"The seeds or settings of {folder} changed since its build. Run `atwork build`."
             )

@@ -8,7 +8,6 @@ from typing import Any
 
 import jinja2
 
-from atwork import study
 from atwork.report import exports, wording
 from atwork.report.blocks import Figure, Section, Table, unfolded
 from atwork.report.fits import read_fits
@@ -26,6 +25,7 @@ from atwork.report.sections.robustness import robustness
 from atwork.report.sections.task import task
 from atwork.report.semantic_graph import SemanticGraph
 from atwork.report.traced import utterance_key
+from atwork.study import folders
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("atwork.report"),
@@ -42,7 +42,7 @@ TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
 def write_report(folder: Path, include_text: bool = False) -> Path:
     """Gives the page's path."""
     with (
-        study.exclusive(folder),
+        folders.exclusive(folder),
         replacing(folder / "report") as staging,
         current_results(folder, include_text) as results,
     ):

@@ -10,7 +10,7 @@ from xml.sax.saxutils import quoteattr
 from click.testing import CliRunner
 from openpyxl import Workbook
 
-from atwork.commands.importing import command
+from atwork.cli.importing import command
 
 CASES = Path(__file__).resolve().parents[2] / "fixtures" / "formats"
 

@@ -11,15 +11,15 @@ import pytest
 from importing.builders import case, chatgpt, pdf, word, zipped
 
 from atwork.errors import AtworkError
-from atwork.importing import store
-from atwork.study import exclusive
+from atwork.study import store
+from atwork.study.folders import exclusive
 
 OLD = {"seeds/a.csv": b"old a", "seeds/b.csv": b"old b"}
 NEW = {"seeds/a.csv": b"new a", "seeds/c.csv": b"new c", "seeds/b.csv": b"new b"}
 KILLED = f"""
 import os, signal, sys
 from pathlib import Path
-from atwork.importing import store
+from atwork.study import store
 
 steps, fsync = iter(range(int(sys.argv[2]), -1, -1)), os.fsync
 os.fsync = lambda file: fsync(file) if next(steps) else os.kill(os.getpid(), signal.SIGKILL)

@@ -2,7 +2,7 @@ import duckdb
 from importing.builders import chatgpt, pasted, pdf, qdpx, select, word, workbook
 from studies import build
 
-from atwork.scaffold import new_study
+from atwork.study.scaffold import new_study
 
 RATE = "A discount rate of 9.4% suits a small kiln maker."
 VALUE = "The terminal value is 4,189 at steady growth."

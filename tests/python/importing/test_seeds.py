@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from atwork.importing.table import Table
-from atwork.seeds import read_seed
+from atwork.study.seeds import read_seed
 
 
 def read(tmp_path, content, name="participants"):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ordinal.support import study_rows
 
-from atwork.commands.power import command
+from atwork.cli.power import command
 from atwork.errors import AtworkError
 from atwork.ordinal import Power
 from atwork.regressions.planning import search

@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 from pytest import approx
 
 from atwork import ordinal
-from atwork.ordinal.formula import parse
+from atwork.formulas.parsing import parse
 from atwork.regressions import run_regressions
 from atwork.regressions.filters import apply_filter
 

@@ -2,8 +2,8 @@ import duckdb
 import pytest
 from studies import FIXTURES, make_study, query, run
 
-from atwork.importing.store import JOURNAL
-from atwork.study import exclusive
+from atwork.study.folders import exclusive
+from atwork.study.store import JOURNAL
 
 
 def extended(name, *lines):

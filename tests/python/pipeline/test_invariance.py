@@ -6,7 +6,7 @@ import random
 import pytest
 from studies import build, make_study, query, read_rows
 
-from atwork.simulation.study import Size, write_study
+from atwork.simulation.synthetic import Size, write_study
 
 ID_COLUMNS = ("participant_id", "subtask_id", "parent_id", "before_id", "after_id", "code")
 TABLES = (

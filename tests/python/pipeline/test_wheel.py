@@ -10,7 +10,9 @@ def test_the_wheel_alone_builds_and_reports_the_example(example, tmp_path):
     def installed(*command, cwd=tmp_path):
         return succeeded(run(*command, cwd=cwd, env={"PYTHONPATH": str(site)}))
 
-    assert str(site) in installed("python", "-c", "import atwork.scaffold as s; print(s.PROJECT)")
+    assert str(site) in installed(
+        "python", "-c", "import atwork.study.scaffold as s; print(s.PROJECT)"
+    )
     installed("atwork", "new", folder, "--example")
     set_vars(folder, EXAMPLE_SETTINGS)
     assert "Results are in" in installed("dbt", "build", cwd=folder)

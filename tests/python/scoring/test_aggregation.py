@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from atwork.semantic import layout
-from atwork.semantic.aggregation import sinkhorn
-from atwork.semantic.layout import Participant
-from atwork.semantic.participant import similarities
+from atwork.measures.semantic import layout
+from atwork.measures.semantic.aggregation import sinkhorn
+from atwork.measures.semantic.layout import Participant
+from atwork.measures.semantic.participant import similarities
 
 
 def hashed(passage, report):

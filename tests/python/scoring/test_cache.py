@@ -4,13 +4,13 @@ import sys
 
 import pytest
 
-from atwork.cache import Cache, digest
 from atwork.errors import AtworkError
+from atwork.study.cache import Cache, digest
 
 ENTRIES = {digest(n): f"value {n:05}".encode() for n in range(3000)}
 WRITER = """
 import itertools, sys
-from atwork.cache import Cache, digest
+from atwork.study.cache import Cache, digest
 for n in itertools.count():
     Cache(sys.argv[1]).put(digest(n), n)
     print(n, flush=True)

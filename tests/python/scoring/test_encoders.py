@@ -8,7 +8,7 @@ from transformers import BertConfig, ElectraConfig
 
 from atwork.errors import AtworkError
 from atwork.language.session import Session
-from atwork.settings import Settings
+from atwork.study.settings import Settings
 
 TEXTS = [
     "The rate of growth is in the report.",

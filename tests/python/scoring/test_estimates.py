@@ -10,8 +10,8 @@ from plain import frames
 
 from atwork.errors import AtworkError
 from atwork.language.encoders import PairScorer
-from atwork.semantic.study import score_study
-from atwork.settings import Settings
+from atwork.measures.semantic.scores import score_study
+from atwork.study.settings import Settings
 
 
 def person(seed, subtasks=6):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from atwork.errors import AtworkError
 from atwork.importing.names import Subtasks, fold
 from atwork.importing.sheets import Number
-from atwork.settings import DEFAULT_SCALES
+from atwork.study.settings import DEFAULT_SCALES
 
 MEASURES: tuple[str, ...] = tuple(DEFAULT_SCALES)
 # What can be said of one subtask.

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from atwork import seeds
 from atwork.errors import AtworkError
 from atwork.importing import files, sheets
 from atwork.importing.draft import Draft, listing
@@ -16,6 +15,7 @@ from atwork.importing.grades.layout import GRADES, Layout, arrange
 from atwork.importing.grades.values import Scales
 from atwork.importing.names import fold
 from atwork.importing.sheets import Record, Sheet
+from atwork.study import seeds
 
 
 class Entry(NamedTuple):

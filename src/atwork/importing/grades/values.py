@@ -8,7 +8,7 @@ import yaml
 
 from atwork.errors import AtworkError
 from atwork.importing.names import fold, folded
-from atwork.settings import Settings, project_vars
+from atwork.study.settings import Settings, project_vars
 
 NOT_APPLICABLE = re.compile(r"(#?n/a|n\.a\.?|na)( - .*)?|not applicable|-+")
 YES_NO = {"yes": "1", "y": "1", "true": "1", "satisfactory": "1"} | dict.fromkeys(

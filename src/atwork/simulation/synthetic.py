@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from atwork.seeds import LAYOUTS
 from atwork.simulation import prose
 from atwork.simulation.decomposition import Subtask, dependencies, subtasks
+from atwork.study.seeds import LAYOUTS
 
 # Log odds of a higher output_quality. Reuse runs from 0 (ignored) to 1 (all of it taken).
 TRUE_EFFECTS = {"in_transcript": 0.3, "reuse": 2.0, "scattered_response": -0.9}

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from atwork.semantic.aggregation import SIZES, Floats, Indices
-from atwork.semantic.layout import BLOCK_CHUNKS, Side
+from atwork.measures.semantic.aggregation import SIZES, Floats, Indices
+from atwork.measures.semantic.layout import BLOCK_CHUNKS, Side
 
 
 class Effect(NamedTuple):

@@ -1,12 +1,11 @@
 """The `atwork` command line."""
 
-import importlib
-import pkgutil
+import io
 import sys
 
 import click
 
-from atwork import commands
+from atwork.cli import build, check, importing, new, power, report, simulate
 from atwork.errors import AtworkError
 
 
@@ -16,11 +15,14 @@ def cli() -> None:
     """Measure how people use a chat model in real work, and whether it helped."""
 
 
-for module in pkgutil.iter_modules(commands.__path__):
-    cli.add_command(importlib.import_module(f"{commands.__name__}.{module.name}").command)
+for module in (new, simulate, importing, check, build, report, power):
+    cli.add_command(module.command)
 
 
 def main() -> None:
+    # Windows redirects output in a code page, which lacks the letters of many names.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         cli()
     except (AtworkError, OSError) as error:

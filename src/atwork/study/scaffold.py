@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.seeds import LAYOUTS, read_seed
-from atwork.settings import Settings
-from atwork.study import seed_files
+from atwork.study.folders import seed_files
+from atwork.study.seeds import LAYOUTS, read_seed
+from atwork.study.settings import Settings
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 # A wheel holds the dbt project inside the package; a checkout has it at the top.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
 VENDORED = ("models", "python_models", "macros", "tests/data", "analyses")

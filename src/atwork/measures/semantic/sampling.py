@@ -6,8 +6,8 @@ as the budget buys. More effort therefore keeps every pair that less effort scor
 
 import numpy as np
 
-from atwork.semantic.aggregation import SIZES, Floats, Indices
-from atwork.semantic.layout import Participant
+from atwork.measures.semantic.aggregation import SIZES, Floats, Indices
+from atwork.measures.semantic.layout import Participant
 
 # Budgets count the words in the scored pairs, at an effort of 1.
 WORDS_PER_TOPIC = 1300

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from atwork import data_docs, running, study
+from atwork.build import running
 from atwork.errors import AtworkError
+from atwork.quality import data_docs
+from atwork.study import folders
 
 SELECTION = [
     "--select",
@@ -51,13 +53,13 @@ SUMMARIES = {
 
 def check_study(folder: Path, say: Callable[[str], None]) -> int:
     """Gives the number of errors."""
-    with study.exclusive(folder):
+    with folders.exclusive(folder):
         running.prepare(folder)
         say(f"Checking {folder} ...")
         results = running.dbt_build(folder, SELECTION)
         if broken := [name for name in running.failures(results) if name != running.GATE]:
             raise AtworkError(f"The check failed at {broken[0]}: {results[broken[0]].message}")
-        with study.connect(folder) as database:
+        with folders.connect(folder) as database:
             problems = database.sql("select severity, message from dq_problems").fetchall()
             n_errors = sum(severity == "error" for severity, _ in problems)
             sections = {"Problems (dq_problems)": [message for _, message in problems]}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from atwork.language.session import Session
-from atwork.tracing.text import Text, Trace
+from atwork.measures.tracing.text import Text, Trace
 
 MIN_SENTENCE_WORDS = 7
 MIN_COSINE = 0.6

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from atwork.tracing.text import Text, Trace
+from atwork.measures.tracing.text import Text, Trace
 
 SEED_WORDS = 4
 # An edit may replace this many words and leave the copy in one piece.

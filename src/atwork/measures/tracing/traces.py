@@ -5,11 +5,11 @@ from typing import Any
 
 import polars as pl
 
-from atwork.cache import digest
 from atwork.errors import plainly_in_dbt
 from atwork.language.session import ROLES, Session
 from atwork.language.workers import Job, run_jobs
-from atwork.tracing.spans import Span, Writing, trace_spans
+from atwork.measures.tracing.spans import Span, Writing, trace_spans
+from atwork.study.cache import digest
 
 # Raise this whenever the same inputs would give other results.
 ALGORITHM_VERSION = 1

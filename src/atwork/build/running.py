@@ -6,11 +6,11 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
-from atwork import study
 from atwork.errors import AtworkError
-from atwork.importing.store import recover
-from atwork.scaffold import refresh_vendor
-from atwork.seeds import LAYOUTS, REQUIRED_SEEDS, read_seed
+from atwork.study import folders
+from atwork.study.scaffold import refresh_vendor
+from atwork.study.seeds import LAYOUTS, REQUIRED_SEEDS, read_seed
+from atwork.study.store import recover
 
 GATE = "input_has_no_errors"
 
@@ -19,14 +19,14 @@ def prepare(folder: Path) -> None:
     """Call this under the study's lock."""
     recover(folder)
     _check_seed_files(folder)
-    if (folder / study.DATABASE).exists():
-        with study.connect(folder, read_only=False):
+    if (folder / folders.DATABASE).exists():
+        with folders.connect(folder, read_only=False):
             pass
     refresh_vendor(folder)
 
 
 def _check_seed_files(folder: Path) -> None:
-    seeds = study.seed_files(folder)
+    seeds = folders.seed_files(folder)
     for path in seeds:
         try:
             path.read_text(encoding="utf-8")

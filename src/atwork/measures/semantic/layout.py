@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from atwork.semantic.aggregation import SIZES, Floats, Hierarchy, Indices, families
+from atwork.measures.semantic.aggregation import SIZES, Floats, Hierarchy, Indices, families
 
 BLOCK_CHUNKS = 1000
 

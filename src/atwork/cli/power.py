@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from atwork.commands import STUDY
+from atwork.cli import STUDY
 
 SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 SIZE = click.IntRange(5)

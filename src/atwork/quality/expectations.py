@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import stats
 
-from atwork import data_docs
+from atwork.quality import data_docs
 
 # Counts are compared on a log scale, grades as they are.
 COUNTS = ("n_turns", "prompt_words", "response_words", "report_words", "codes_per_turn")

@@ -8,10 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from atwork.language.session import Session
-from atwork.semantic import sampling
-from atwork.semantic.aggregation import SIZES, Aggregation, Floats, Indices
-from atwork.semantic.layout import Participant, Side
-from atwork.semantic.surrogate import PASSAGE_EFFECT, REPORT_EFFECT, Effect, EmbeddedSide, Surrogate
+from atwork.measures.semantic import sampling
+from atwork.measures.semantic.aggregation import SIZES, Aggregation, Floats, Indices
+from atwork.measures.semantic.layout import Participant, Side
+from atwork.measures.semantic.surrogate import (
+    PASSAGE_EFFECT,
+    REPORT_EFFECT,
+    Effect,
+    EmbeddedSide,
+    Surrogate,
+)
 
 # `auto` is exact where all pairs cost at most this many times what an estimate would.
 AUTO_EXACT_RATIO = 2

@@ -8,7 +8,7 @@ import click
 @click.option("--example", is_flag=True, help="Fill it with the synthetic example study.")
 def command(folder: Path, example: bool) -> None:
     """Make a folder for a study."""
-    from atwork.scaffold import new_study
+    from atwork.study.scaffold import new_study
 
     new_study(folder, example)
     if example:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from atwork.commands import STUDY
+from atwork.cli import STUDY
 
 Decorator = Callable[[Any], Any]
 MEASURES = ("completeness", "output_quality", "room_for_improvement", "satisfactory")

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from atwork.language.session import Session
-from atwork.tracing.copies import MAX_EDIT_WORDS, Transcript
-from atwork.tracing.paraphrases import MIN_SENTENCE_WORDS, trace_paraphrases
-from atwork.tracing.text import Text, Trace
+from atwork.measures.tracing.copies import MAX_EDIT_WORDS, Transcript
+from atwork.measures.tracing.paraphrases import MIN_SENTENCE_WORDS, trace_paraphrases
+from atwork.measures.tracing.text import Text, Trace
 
 
 class Writing(NamedTuple):

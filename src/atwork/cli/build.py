@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from atwork.commands import STUDY
+from atwork.cli import STUDY
 
 
 @click.command("build", context_settings={"ignore_unknown_options": True})
@@ -10,9 +10,10 @@ from atwork.commands import STUDY
 @click.argument("dbt_arguments", nargs=-1, type=click.UNPROCESSED)
 def command(folder: Path, dbt_arguments: tuple[str, ...]) -> None:
     """Build a study's tables. Further arguments go to `dbt build`."""
-    from atwork import running, study
+    from atwork.build import running
+    from atwork.study import folders
 
-    with study.exclusive(folder):
+    with folders.exclusive(folder):
         running.prepare(folder)
         failed = running.failures(running.dbt_build(folder, dbt_arguments))
     if running.GATE in failed:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from atwork.commands import STUDY
+from atwork.cli import STUDY
 
 
 @click.command("report")

@@ -23,8 +23,8 @@ COUNT = click.IntRange(min=1)
 @click.option("--seed", type=int, default=1, show_default=True)
 def command(folder: Path, size: str, seed: int, **changes: int | None) -> None:
     """Make a synthetic study with known true effects."""
-    from atwork.scaffold import holds_no_data, new_study
-    from atwork.simulation.study import SIZES, write_study
+    from atwork.simulation.synthetic import SIZES, write_study
+    from atwork.study.scaffold import holds_no_data, new_study
 
     if not holds_no_data(folder):
         new_study(folder)

@@ -9,13 +9,18 @@ import numpy as np
 import polars as pl
 from tqdm import tqdm
 
-from atwork.cache import digest
 from atwork.errors import plainly_in_dbt
 from atwork.language.session import Session
 from atwork.language.workers import Job, run_jobs, say
-from atwork.semantic.aggregation import SIZES
-from atwork.semantic.layout import Participant
-from atwork.semantic.participant import Similarity, planned_words, similarities, wants_exact
+from atwork.measures.semantic.aggregation import SIZES
+from atwork.measures.semantic.layout import Participant
+from atwork.measures.semantic.participant import (
+    Similarity,
+    planned_words,
+    similarities,
+    wants_exact,
+)
+from atwork.study.cache import digest
 
 # Raise this whenever the same inputs would give other results.
 ALGORITHM_VERSION = 1

@@ -1,0 +1,1 @@
+"""Running dbt on a study, and what dbt calls back."""

@@ -1,0 +1,1 @@
+"""Model formulas: their grammar, and their parts."""

@@ -1,0 +1,1 @@
+"""The measures of the method, as functions of frames and texts."""

@@ -1,0 +1,1 @@
+"""Expectations of each cohort, and their pages."""
