@@ -1,6 +1,5 @@
 """Split `y ~ a * b + (1 + a | group)` into parts that formulaic can read."""
 
-import ast
 import re
 from dataclasses import dataclass
 
@@ -8,14 +7,9 @@ from formulaic import Formula, SimpleFormula
 from formulaic.errors import FormulaicError
 from formulaic.parser.types import Factor
 
-from atwork.errors import AtworkError
+from atwork.formulas.grammar import QUOTED, Expression, FormulaError, check_size, check_text
 
 EXAMPLE = "y ~ a + b + (1 + a | participant)"
-QUOTED = re.compile(r"`[^`]*`|'[^']*'|\"[^\"]*\"")
-
-
-class FormulaError(AtworkError, ValueError):
-    """A formula that cannot be read, or that does not suit the data's columns."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +47,7 @@ class ModelFormula:
 
 
 def parse(text: str) -> ModelFormula:
+    check_text(text)
     sides = _split(text, "~")
     if len(sides) != 2 or not all(sides):
         raise FormulaError(f"The formula needs an outcome, one ~ and terms, as in {EXAMPLE}.")
@@ -71,16 +66,7 @@ def parse(text: str) -> ModelFormula:
 
 def columns_of(factor: Factor) -> list[str]:
     """The columns that a factor reads. formulaic's own list misses the x of center(x)."""
-    if factor.eval_method != Factor.EvalMethod.PYTHON:
-        return [factor.expr] if factor.eval_method == Factor.EvalMethod.LOOKUP else []
-    code = re.sub(r"`([^`]*)`", lambda match: f"Q({match[1]!r})", factor.expr)
-    nodes = list(ast.walk(ast.parse(code.strip())))
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
-    functions = {call.func for call in calls}
-    names = [node.id for node in nodes if isinstance(node, ast.Name) and node not in functions]
-    quoted = [ast.literal_eval(call.args[0]) for call in calls if ast.unparse(call.func) == "Q"]
-    helpers = ("np", "contr", "Treatment", "Poly", "Sum", "Helmert", "Diff")
-    return [name for name in names if name not in helpers] + quoted
+    return Expression(factor).columns
 
 
 def _columns(formula: SimpleFormula) -> list[str]:
@@ -103,10 +89,13 @@ def _random_part(term: str) -> tuple[SimpleFormula, str]:
 
 def _read(text: str) -> SimpleFormula:
     try:
+        check_size(text)
         formula = Formula(text)
         if isinstance(formula, SimpleFormula):
             _columns(formula)
-    except (FormulaicError, SyntaxError, ValueError, LookupError) as error:
+    except FormulaError:
+        raise
+    except (FormulaicError, SyntaxError, ValueError, LookupError, RecursionError) as error:
         raise FormulaError(f"The formula cannot be read: {str(error).splitlines()[0]}") from None
     if not isinstance(formula, SimpleFormula):
         raise FormulaError(f"A random part needs its own brackets, as in {EXAMPLE}.")

@@ -1,6 +1,6 @@
 """Mixed-effects ordered logit by adaptive quadrature. It needs neither torch nor dbt."""
 
-from atwork.formulas.parsing import FormulaError
+from atwork.formulas.grammar import FormulaError
 from atwork.ordinal.diagnostics import Comparison, compare, proportional_odds
 from atwork.ordinal.influence import leave_one_out
 from atwork.ordinal.prediction import average_predictions, marginal_effects

@@ -14,7 +14,8 @@ from formulaic.errors import DataMismatchWarning, FormulaicError
 from formulaic.parser.types import Term
 from numpy.typing import NDArray
 
-from atwork.formulas.parsing import FormulaError, ModelFormula
+from atwork.formulas.grammar import Expression, FormulaError
+from atwork.formulas.parsing import ModelFormula
 
 Array: TypeAlias = NDArray[Any]
 Frame: TypeAlias = pl.DataFrame | pd.DataFrame
@@ -164,7 +165,7 @@ def _tally(gaps: Array, causes: list[str], dropped: dict[str, int]) -> Array:
 
 
 def _as_numbers(column: pd.Series) -> pd.Series:
-    """Booleans become 0 and 1, and narrow integers are widened so that x**2 cannot wrap."""
+    """Booleans become 0 and 1, and narrow integers are widened so that a sum cannot wrap."""
     kind = pd.api.types.infer_dtype(column)
     if kind in ("boolean", "integer"):
         return column.astype(np.int64)
@@ -208,12 +209,17 @@ def _with_single_levels(
 
 def _evaluate(terms: SimpleFormula | ModelSpec, data: pd.DataFrame) -> tuple[Array, ModelSpec]:
     spec = ModelSpec.from_spec(terms, output="numpy", na_action="ignore")
+    texts = [name for name in data if data[name].dtype.kind not in "if"]
+    for term in spec.formula:
+        for factor in term.factors:
+            # The powers of an integer column would wrap round without a word.
+            data = data.astype(dict.fromkeys(Expression(factor, texts).multiplied, float))
     try:
         with np.errstate(all="ignore"), warnings.catch_warnings():
             # formulaic would otherwise code an unknown level as the base level.
             warnings.simplefilter("error", DataMismatchWarning)
             matrix = spec.get_model_matrix(data, context={})
             values = np.asarray(matrix, dtype=float).reshape(len(data), -1)
-    except (FormulaicError, DataMismatchWarning, TypeError, ValueError) as error:
+    except (FormulaicError, DataMismatchWarning, TypeError, ValueError, OverflowError) as error:
         raise FormulaError(f"The formula cannot be applied: {str(error).splitlines()[0]}") from None
     return values, matrix.model_spec

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from atwork.formulas.parsing import FormulaError, parse
+from atwork.formulas.grammar import FormulaError
+from atwork.formulas.parsing import parse
 from atwork.ordinal.design import Frame
 from atwork.ordinal.estimability import standardised
 from atwork.ordinal.estimation import Estimate

@@ -1,6 +1,11 @@
-"""Apply a model's SQL filter, counting the rows that each AND-ed part drops."""
+"""Apply a model's filter, counting the rows that each AND-ed part drops.
+
+A filter is read by DuckDB's own parser, and only what is listed here is evaluated.
+"""
 
 import json
+from collections.abc import Iterator
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -12,6 +17,19 @@ ISOLATED: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "threads": 1,
 }
+MAX_LENGTH = 20_000
+MAX_DEPTH = 30
+CLASSES = ("COLUMN_REF", "CONSTANT", "COMPARISON", "BETWEEN", "CONJUNCTION", "OPERATOR", "CASE")
+# ~~ and its kin are LIKE and ILIKE, and `in [...]` is contains(list_value(...)).
+OPERATORS = ("+", "-", "*", "/", "//", "%", "^", "**", "||", "~~", "!~~", "~~*", "!~~*")
+ON_ONE_TYPE = (
+    "abs ceil floor round sqrt ln log exp least greatest nullif isfinite isnan length lower upper "
+    "trim starts_with ends_with contains regexp_matches regexp_full_match list_value"
+)
+ON_TEXT_AND_NUMBER = ("left", "right", "substr", "substring", "split_part", "if")
+FUNCTIONS = (*ON_ONE_TYPE.split(), *ON_TEXT_AND_NUMBER)
+
+Node = dict[str, Any]
 
 
 class FilterError(AtworkError):
@@ -22,39 +40,94 @@ def apply_filter(rows: pl.DataFrame, condition: str | None) -> tuple[pl.DataFram
     """Keep the rows where the condition is true. A row counts under the first part it fails."""
     # A fixed order makes sums, seeded draws and cache keys independent of the input's order.
     rows = rows.sort("participant_id", "subtask_id")
-    if not (condition or "").strip():
+    if not condition or not condition.strip():
         return rows, {}
     kept = pl.repeat(True, len(rows), eager=True)
     dropped: dict[str, int] = {}
     try:
         with duckdb.connect(config=ISOLATED) as connection:
             connection.register("study_rows", rows.with_row_index("_position").to_arrow())
-            for part in _parts(connection, f"select (\n{condition}\n)"):
+            for part in _Filter(connection, condition).parts():
                 query = f"select ({part})::boolean is true from study_rows order by _position"
                 passes = connection.sql(query).pl().to_series()
                 dropped.setdefault(part, int((kept & ~passes).sum()))
                 kept &= passes
     except duckdb.Error as error:
         raise FilterError(f"The filter cannot be applied: {str(error).splitlines()[0]}") from None
+    except RecursionError:
+        raise FilterError(f"The filter is nested beyond the limit of {MAX_DEPTH} levels.") from None
     return rows.filter(kept), dropped
 
 
-def _parts(connection: duckdb.DuckDBPyConnection, query: str) -> list[str]:
-    """DuckDB's own parser finds the parts, so BETWEEN, OR and quoted text are safe."""
+class _Filter:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, condition: str) -> None:
+        if len(condition) > MAX_LENGTH:
+            raise FilterError(f"The filter is longer than the limit of {MAX_LENGTH:,} characters.")
+        self.connection = connection
+        tree = json.loads(self._call("json_serialize_sql", f"select (\n{condition}\n)"))
+        if tree["error"]:
+            raise FilterError(f"The filter cannot be read: {tree['error_message']}")
+        query, expressions = tree["statements"][0]["node"], list(_operands(tree))
+        if len(expressions) != 1 or expressions != query.get("select_list"):
+            raise FilterError("The filter must be one condition, such as completeness >= 1.")
+        self.whole = expressions[0]
+        # Rebuilt from the expression alone, so that no clause comes along with it.
+        self.tree = json.loads(self._call("json_serialize_sql", "select 1"))
 
-    def call(function: str, argument: str) -> str:
-        return connection.execute(f"select {function}(?::varchar)", [argument]).fetchall()[0][0]
+    def parts(self) -> Iterator[str]:
+        self._check(self.whole, 0)
+        is_and = self.whole["type"] == "CONJUNCTION_AND"
+        for node in self.whole["children"] if is_and else [self.whole]:
+            if self._types([node]) == {"text"}:
+                raise FilterError(f"The filter needs a condition, and {self._sql(node)} is text.")
+            yield self._sql(node)
 
-    tree = json.loads(call("json_serialize_sql", query))
-    if tree["error"]:
-        raise FilterError(f"The filter cannot be read: {tree['error_message']}")
-    selected = tree["statements"][0]["node"].get("select_list", [])
-    if len(tree["statements"]) != 1 or len(selected) != 1:
-        raise FilterError("The filter must be one condition, such as completeness >= 1.")
-    whole, parts = selected[0], []
-    for node in whole["children"] if whole["type"] == "CONJUNCTION_AND" else [whole]:
-        selected[0] = node
-        text = call("json_deserialize_sql", json.dumps(tree)).removeprefix("SELECT ")
+    def _check(self, node: Node, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise RecursionError
+        function = node.get("function_name", "").lower()
+        if node["class"] not in (*CLASSES, "CAST", "TYPE") and (
+            node["class"] != "FUNCTION" or function not in (*OPERATORS, *FUNCTIONS)
+        ):
+            raise FilterError(
+                f"The filter cannot hold {self._sql(node)}. It may hold columns, values, "
+                f"operators, case, cast and the functions {', '.join(FUNCTIONS)}."
+            )
+        operands = list(_operands(node))
+        for operand in operands:
+            self._check(operand, depth + 1)
+        may_mix = node["class"] in ("CASE", "CAST", "TYPE") or function in ON_TEXT_AND_NUMBER
+        # DuckDB would make a number of the text, and so take the id 1.10 for 1.1.
+        if len(operands) > 1 and not may_mix and self._types(operands) == {"text", "number"}:
+            raise FilterError(
+                f"The filter compares text with a number in {self._sql(node)}. "
+                "Put an id in single quotes, as in subtask_id != '1.1', and a number in none."
+            )
+
+    def _types(self, nodes: list[Node]) -> set[str]:
+        typed = ", ".join(f"typeof({self._sql(node)})" for node in nodes)
+        one_row = "(select 1) left join (from study_rows limit 0) on true"
+        return {
+            "text" if name.startswith(("VARCHAR", "ENUM")) else "number"
+            for name in self.connection.sql(f"select {typed} from {one_row}").fetchall()[0]
+            if "NULL" not in name
+        }
+
+    def _sql(self, node: Node) -> str:
+        self.tree["statements"][0]["node"]["select_list"] = [node]
+        text = self._call("json_deserialize_sql", json.dumps(self.tree)).removeprefix("SELECT ")
         bracketed = node["class"] in ("COMPARISON", "CONJUNCTION", "BETWEEN")
-        parts.append(text[1:-1] if bracketed and text[0] + text[-1] == "()" else text)
-    return parts
+        return text[1:-1] if bracketed and text[0] + text[-1] == "()" else text
+
+    def _call(self, function: str, argument: str) -> str:
+        query = f"select {function}(?::varchar)"
+        return self.connection.execute(query, [argument]).fetchall()[0][0]
+
+
+def _operands(parent: Any) -> Iterator[Node]:
+    """The expressions next below, under whatever keys this DuckDB release gives them."""
+    for child in parent.values() if isinstance(parent, dict) else parent:
+        if isinstance(child, dict) and "class" in child:
+            yield child
+        elif isinstance(child, dict | list):
+            yield from _operands(child)

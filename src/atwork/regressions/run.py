@@ -24,7 +24,7 @@ from atwork.regressions.tables import (
 )
 from atwork.study.cache import Cache, digest
 
-ALGORITHM_VERSION = 5  # raise it with any change, here or in atwork.ordinal, that moves a result
+ALGORITHM_VERSION = 6  # raise it with any change, here or in atwork.ordinal, that moves a result
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,12 @@ x, w, d, level = map(pl.col, ["x", "w", "d", "level"])
         ("C(d)", {"C(d)[T.1]": d}),
         ("log(`odd name`)", {"log(`odd name`)": w}),
         ("center(x) + I(x ** 2)", {"center(x)": x - x.mean(), "I(x ** 2)": x**2}),
+        ("I((x > 0) & (level == 'a'))", {"I((x > 0) & (level == 'a'))": (x > 0) & (level == "a")}),
+        ("np.sqrt(np.abs(x))", {"np.sqrt(np.abs(x))": x.abs().sqrt()}),
+        (
+            "C(level, contr.treatment('c'))",
+            {f"C(level, contr.treatment('c'))[T.{name}]": level == name for name in "ab"},
+        ),
     ],
 )
 def test_terms_equal_columns_made_by_hand(terms, columns):
@@ -94,12 +100,28 @@ def test_column_types_do_not_matter(frame):
         ("y ~ x + (1 | g", "brackets do not match"),
         ("y ~ x + 1 | g", "own brackets"),
         ("y ~ x * * w", "cannot be read"),
-        ("y ~ Q(x)", "cannot be read"),
+        ("y ~ Q(x)", "may hold only"),
         ("y ~ levels", "Did you mean level"),
         ("y ~ x + (1 | nobody)", "no column named nobody"),
-        ("y ~ nothing(x)", "cannot be applied"),
-        ("y ~ log(level)", "cannot be applied"),
-        ("y ~ lag(x)", "depend on other rows"),
+        ("y ~ nothing(x)", "may hold only"),
+        ("y ~ log(level)", "level is text"),
+        ("y ~ I(level * 99)", "level is text"),
+        ("y ~ lag(x)", "may hold only"),
+        ("y ~ log(center(x))", "depend on other rows"),
+        ("y ~ I(x^2)", r"Write \*\*"),
+        ("y ~ x^2", r"as I\(x\*\*2\)"),
+        ("y ~ x + x**2", r"as I\(x\*\*2\)"),
+        ("y ~ I(x > 0 & w > 0)", "may hold only"),
+        ("y ~ I(d & d)", "own brackets"),
+        ("y ~ I((x > 0) + (w > 0))", "sums on two comparisons"),
+        ("y ~ I(level != 1.1)", "compares text with a number"),
+        ("y ~ I(x == '1')", "compares text with a number"),
+        ("y ~ I(x * 9**9**9)", "Write the number"),
+        ("y ~ bs(x, df=100000)", "limit of 50 columns"),
+        ("y ~ (x + w + d)**40", "limit of 500 terms"),
+        ("y ~ " + "*".join("abcdefghijkl"), "limit of 500 terms"),
+        ("y ~ " + "x + " * 600 + "x", "limit of 2,000 characters"),
+        ("y ~ I(" + "-" * 30 + "x)", "limit of 20 levels"),
         ("level ~ x", "has no order"),
         ("y ~ x + (1 | g) + (1 | level)", "one random part"),
         ("y ~ x + (1 | g/level)", "one grouping column"),
@@ -112,3 +134,30 @@ def test_column_types_do_not_matter(frame):
 def test_faulty_formulas_say_why(formula, message):
     with pytest.raises(ordinal.FormulaError, match=message):
         ordinal.fit(formula, FRAME.with_columns(cut1=w))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "y ~ I(x + 0 * open('PATH', 'w').write('a'))",
+        "y ~ {open('PATH', 'w')}",
+        "np.savetxt('PATH', x) ~ x",
+        "y ~ x + (1 + I(x.to_csv('PATH')) | g)",
+        "y ~ C(level, open('PATH', 'w'))",
+        "y ~ C(level, contr.treatment(open('PATH', 'w')))",
+        "y ~ bs(x, df=[open('PATH', 'w')])",
+        "y ~ C(level, **{'a': open('PATH', 'w')})",
+        "y ~ I('`' + str(open('PATH', 'w')) + '`')",
+        "y ~ I(level == f'{open(`PATH`)}')",
+    ],
+)
+def test_a_formula_runs_no_code(formula, tmp_path):
+    with pytest.raises(ordinal.FormulaError):
+        ordinal.fit(formula.replace("PATH", (tmp_path / "written").as_posix()), FRAME)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_power_of_a_large_integer_does_not_wrap():
+    frame = FRAME.with_columns(income=(x.abs() * 100_000).cast(int))
+    by_hand = ordinal.fit("y ~ v", frame.with_columns(v=pl.col("income").cast(float) ** 4))
+    assert ordinal.fit("y ~ I(income**4)", frame).llf == approx(by_hand.llf)

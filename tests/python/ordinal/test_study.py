@@ -125,7 +125,21 @@ def test_only_a_change_that_matters_fits_again(tmp_path, monkeypatch):
         ("output_quality ~ in_transcript", "in_transcript", "in_transcript is constant"),
         (SMALL, "completeness >=", "filter cannot be read"),
         (SMALL, "complete > 1", "filter cannot be applied"),
-        (SMALL, "cohort", "filter cannot be applied"),
+        (SMALL, "cohort", "cohort is text"),
+        (SMALL, "subtask_id != 1.1", "compares text with a number"),
+        (SMALL, "subtask_id not in ('1', 1.1)", "compares text with a number"),
+        (SMALL, "subtask_id in [1.1]", "compares text with a number"),
+        (SMALL, "true or lower(subtask_id) between 1 and 2", "compares text with a number"),
+        (SMALL, "case participant_id when 7 then true end", "compares text with a number"),
+        (SMALL, "completeness >= '1.5'", "compares text with a number"),
+        (SMALL, "unnest([true, false])", "cannot hold unnest"),
+        (SMALL, "random() < 0.5", "cannot hold random"),
+        (SMALL, "completeness > avg(completeness) over ()", "cannot hold avg"),
+        (SMALL, "(select true from range(1000000000000))", "cannot hold"),
+        (SMALL, "columns('in_transcript')", "cannot hold"),
+        (SMALL, "true) where (false", "one condition"),
+        (SMALL, "not " * 40 + "in_transcript", "limit of 30 levels"),
+        ("output_quality ~ I(open('written', 'w'))", None, "cannot hold"),
         (SMALL, "true), (false", "one condition"),
         (SMALL, "false", "no rows"),
     ],
@@ -162,6 +176,10 @@ def test_the_seed_has_the_papers_parameter_counts():
         ("completeness between 1 and 5 and cohort != 'a and b' -- a note", [24, 0]),
         ("in_transcript and completeness = 0 or cohort = 'spring'", [180]),
         ("cohort = 'spring' AND (in_transcript or completeness = 0)", [180, 6 * 9]),
+        (
+            "cohort like 'spr%' and left(cohort, 1) in ('s', null) and completeness::int < 9",
+            [180, 0, 6],
+        ),
         ("  ", []),
     ],
 )
@@ -169,3 +187,8 @@ def test_filters_split_only_at_the_outermost_and(condition, counts):
     kept, dropped = apply_filter(ROWS, condition)
     assert list(dropped.values()) == counts
     assert len(kept) == 360 - sum(counts)
+
+
+def test_an_id_in_quotes_is_that_id_alone():
+    rows = pl.DataFrame({"participant_id": "p", "subtask_id": ["1.1", "1.10"]})
+    assert apply_filter(rows, "subtask_id != '1.1'")[0]["subtask_id"].to_list() == ["1.10"]
