@@ -13,6 +13,7 @@ import torch
 from harness import measure, model_seconds
 from studies import query
 
+from atwork.language.devices import best_precision
 from atwork.language.session import Session
 from atwork.study.settings import Settings
 
@@ -66,7 +67,7 @@ def main(study: Path) -> None:
     settings = Settings().model_dump()
     stock = CrossEncoder(settings["similarity_model"], device="cpu")
     scorers = {
-        name: Session(settings, name).scorer() for name in (Session(settings).precision, "float32")
+        name: Session(settings, name).scorer() for name in (best_precision("cpu"), "float32")
     }
     totals = dict.fromkeys(("stock", *scorers), 0.0)
     for size in SAMPLE:

@@ -1,6 +1,7 @@
 """The cross-encoder and the embedder, loaded and run in batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from threading import Lock
@@ -8,7 +9,11 @@ from typing import Any
 
 import numpy as np
 import torch
+import transformers
 from numpy.typing import NDArray
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from sentence_transformers.util import batch_to_device
+from torch.nn.functional import normalize
 
 from atwork.errors import AtworkError
 from atwork.language import packed
@@ -17,37 +22,28 @@ from atwork.language.packed import Tokens
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32768, "mps": 4096}
 MAX_THREADS = 16
-
-Pair = tuple[str, str]
+# MPS keeps a compiled graph for each shape of input, so batches are padded to a few shapes.
+MPS_STEP = 32
 
 # A cluster's worker runs several participants at once, and a tokenizer is not thread-safe.
 ONE_AT_A_TIME = Lock()
 
 
-def best_device() -> str:
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+class _Encoder(ABC):
+    """Runs a plain BERT-style model packed, and any other through the library's own steps."""
 
-
-def best_precision() -> str:
-    """16 bits only where the hardware has them: emulated, they are slower than 32."""
-    if best_device() == "cuda":
-        return "float16"
-    native = torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    return "bfloat16" if best_device() == "cpu" and native else "float32"
-
-
-class _Encoder:
-    def __init__(self, model: Any, precision: str) -> None:
-        self.device = best_device()
+    def __init__(self, model: Any, device: str, precision: str, is_plain: bool) -> None:
+        self.model, self.device, self.network = model.eval(), device, model[0].auto_model
         self.tokenizer, self.token_limit = model.tokenizer, model.max_seq_length
-        self.network = model[0].auto_model.eval()
+        self.prompt = model.prompts.get(model.default_prompt_name) or None
         self.packed = None
-        if self.device == "cpu" and packed.supports(self.network):
+        is_plain = is_plain and not self.prompt and not model[0].processing_kwargs
+        if device == "cpu" and is_plain and packed.supports(self.network):
             self.packed = packed.PackedEncoder(self.network.base_model, getattr(torch, precision))
-        else:
-            self.network.to(self.device, getattr(torch, precision))
+            return
+        model.to(device, getattr(torch, precision))
+        if device == "mps":
+            model[0].processing_kwargs.setdefault("text", {})["pad_to_multiple_of"] = MPS_STEP
 
     def _tokenize(self, texts: Sequence[Any], limit: int) -> list[Tokens]:
         with ONE_AT_A_TIME:
@@ -56,91 +52,107 @@ class _Encoder:
             )
         return list(map(Tokens, encoded["input_ids"], encoded["token_type_ids"]))
 
-    def _run(
-        self, texts: Sequence[Any], step: Callable[[list[Tokens]], torch.Tensor], threads: int
-    ) -> NDArray[np.float32]:
-        """Apply `step` to length-sorted batches, and give its rows in the texts' order."""
+    def _run(self, texts: Sequence[Any], threads: int) -> NDArray[np.float32]:
+        """A row for each text, worked out in length-sorted batches."""
         tokens = self._tokenize(texts, self.token_limit)
         order = sorted(range(len(tokens)), key=lambda index: len(tokens[index].ids))
 
-        def run_batch(batch: list[Tokens]) -> NDArray[np.float32]:
+        def run_batch(batch: list[int]) -> NDArray[np.float32]:
             # A batch per core is faster than all cores on a batch, and rounds the same
             # way on any number of cores.
             torch.set_num_threads(1)
             with torch.inference_mode():
-                return step(batch).float().cpu().numpy()
+                if self.packed:
+                    rows = self._packed_rows(self.packed, [tokens[index] for index in batch])
+                else:
+                    outputs = self._stock([texts[index] for index in batch], tokens[batch[0]])
+                    rows = self._stock_rows(outputs)[: len(batch)]
+                return rows.float().cpu().numpy()
 
         pool = ThreadPoolExecutor(min(threads, MAX_THREADS) if self.device == "cpu" else 1)
         try:
-            rows = list(pool.map(run_batch, self._batches([tokens[index] for index in order])))
+            rows = list(pool.map(run_batch, self._batches(order, tokens)))
         finally:
             pool.shutdown(cancel_futures=True)
         return np.concatenate(rows)[np.argsort(order)]
 
-    def _batches(self, tokens: list[Tokens]) -> Iterator[list[Tokens]]:
-        batch: list[Tokens] = []
-        for sequence in tokens:
-            length = len(sequence.ids)
+    def _length(self, tokens: Tokens) -> int:
+        return len(tokens.ids) + (-len(tokens.ids) % MPS_STEP if self.device == "mps" else 0)
+
+    def _batches(self, order: list[int], tokens: list[Tokens]) -> Iterator[list[int]]:
+        """Unless packed, a batch has one length, so that no result depends on its company."""
+        batch: list[int] = []
+        for index in order:
+            length = self._length(tokens[index])
             if batch and (
                 (len(batch) + 1) * length > BATCH_TOKENS[self.device]
-                or (not self.packed and length != len(batch[0].ids))
+                or (not self.packed and length != self._length(tokens[batch[0]]))
             ):
                 yield batch
                 batch = []
-            batch.append(sequence)
+            batch.append(index)
         yield batch
 
-    def _stock(self, batch: list[Tokens]) -> Any:
-        """The library's own forward pass, on sequences of one length."""
-        inputs = {"input_ids": [tokens.ids for tokens in batch]}
-        if "token_type_ids" in self.tokenizer.model_input_names:
-            inputs["token_type_ids"] = [tokens.types for tokens in batch]
-        return self.network(
-            **{name: torch.tensor(rows, device=self.device) for name, rows in inputs.items()}
-        )
+    def _stock(self, texts: list[Any], first: Tokens) -> dict[str, Any]:
+        if self.device == "mps":
+            texts += texts[-1:] * (BATCH_TOKENS["mps"] // self._length(first) - len(texts))
+        with ONE_AT_A_TIME:
+            features = self.model.preprocess(texts, prompt=self.prompt)
+        return self.model(batch_to_device(features, self.model.device))
+
+    @abstractmethod
+    def _packed_rows(self, encoder: packed.PackedEncoder, batch: list[Tokens]) -> torch.Tensor: ...
+
+    @abstractmethod
+    def _stock_rows(self, outputs: dict[str, Any]) -> torch.Tensor: ...
 
 
 class PairScorer(_Encoder):
-    def score(self, pairs: Sequence[Pair], threads: int) -> NDArray[np.float32]:
-        return self._run(pairs, self._step, threads)
+    def __init__(self, model: Any, device: str, precision: str) -> None:
+        super().__init__(model, device, precision, is_plain=len(model) == 1)
 
-    def too_long(self, pairs: Sequence[Pair]) -> list[bool]:
+    def score(self, pairs: Sequence[tuple[str, str]], threads: int) -> NDArray[np.float32]:
+        return self._run(pairs, threads)
+
+    def too_long(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         return [
             len(ids) > self.token_limit for ids, _ in self._tokenize(pairs, self.token_limit + 1)
         ]
 
-    def _step(self, batch: list[Tokens]) -> torch.Tensor:
-        if not self.packed:
-            return self._stock(batch).logits[:, 0].float().sigmoid()
+    def _packed_rows(self, encoder: packed.PackedEncoder, batch: list[Tokens]) -> torch.Tensor:
         pooler = self.network.base_model.pooler or (lambda state: state)
-        states = self.packed(batch, first_only=True)
+        states = encoder(batch, first_only=True)
         logits = [self.network.classifier(pooler(state[None, None])) for state in states]
         return torch.cat(logits)[:, 0].double().sigmoid()
 
+    def _stock_rows(self, outputs: dict[str, Any]) -> torch.Tensor:
+        return outputs["scores"].flatten().float().sigmoid()
+
 
 class Embedder(_Encoder):
+    def __init__(self, model: Any, device: str, precision: str) -> None:
+        steps = [getattr(step, "pooling_mode", type(step).__name__) for step in list(model)[1:]]
+        is_mean = steps in (["mean"], ["mean", "Normalize"]) and not model.truncate_dim
+        super().__init__(model, device, precision, is_plain=is_mean)
+
     def embed(self, texts: Sequence[str], threads: int) -> NDArray[np.float32]:
-        """Unit-length means of the texts' token vectors."""
-        return self._run(texts, self._step, threads)
+        """The model's vectors, at unit length."""
+        return self._run(texts, threads)
 
-    def _step(self, batch: list[Tokens]) -> torch.Tensor:
-        if self.packed:
-            lengths = [len(tokens.ids) for tokens in batch]
-            states = self.packed(batch, first_only=False).split(lengths)
-        else:
-            states = self._stock(batch).last_hidden_state.float()
-        return torch.nn.functional.normalize(torch.stack([state.mean(0) for state in states]))
+    def _packed_rows(self, encoder: packed.PackedEncoder, batch: list[Tokens]) -> torch.Tensor:
+        states = encoder(batch, first_only=False).split([len(tokens.ids) for tokens in batch])
+        return normalize(torch.stack([state.mean(0) for state in states]))
+
+    def _stock_rows(self, outputs: dict[str, Any]) -> torch.Tensor:
+        return normalize(outputs["sentence_embedding"][:, : self.model.truncate_dim].float())
 
 
-def _load(kind: str, checkpoint: Checkpoint) -> Any:
-    import sentence_transformers
-    import transformers
-
+def _load(loader: Any, checkpoint: Checkpoint) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        loader = getattr(sentence_transformers, kind)
-        return loader(str(checkpoint.folder), device="cpu", local_files_only=True)
+        # Weights are loaded in the precision that they were saved in, which may be 16 bits.
+        return loader(str(checkpoint.folder), device="cpu", local_files_only=True).float()
     except Exception as error:  # each file format fails in its own way
         raise AtworkError(
             f"The model '{checkpoint.name}' cannot be loaded ({str(error).splitlines()[0]}). "
@@ -149,16 +161,14 @@ def _load(kind: str, checkpoint: Checkpoint) -> Any:
 
 
 @cache
-def load_scorer(name: str, revision: str, precision: str) -> PairScorer:
-    from transformers import PretrainedConfig
-
-    checkpoint = locate(name, revision)
+def load_scorer(name: str, revision: str, precision: str, device: str) -> PairScorer:
+    checkpoint = locate(name, "similarity_model", revision)
     # Given a model with no head, the library would add an untrained one and carry on.
-    config, _ = PretrainedConfig.get_config_dict(checkpoint.folder)
+    config, _ = transformers.PretrainedConfig.get_config_dict(checkpoint.folder)
     if any(kind.endswith("SequenceClassification") for kind in config.get("architectures") or []):
-        model = _load("CrossEncoder", checkpoint)
+        model = _load(CrossEncoder, checkpoint)
         if model.num_labels == 1 and isinstance(model.activation_fn, torch.nn.Sigmoid):
-            return PairScorer(model, precision)
+            return PairScorer(model, device, precision)
     raise AtworkError(
         f"The model '{checkpoint.name}' is not a cross-encoder that gives one similarity "
         "score from 0 to 1. Set similarity_model to one, such as cross-encoder/stsb-roberta-base."
@@ -166,5 +176,6 @@ def load_scorer(name: str, revision: str, precision: str) -> PairScorer:
 
 
 @cache
-def load_embedder(name: str, revision: str, precision: str) -> Embedder:
-    return Embedder(_load("SentenceTransformer", locate(name, revision)), precision)
+def load_embedder(name: str, revision: str, precision: str, device: str) -> Embedder:
+    checkpoint = locate(name, "embedding_model", revision)
+    return Embedder(_load(SentenceTransformer, checkpoint), device, precision)

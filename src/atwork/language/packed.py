@@ -5,6 +5,7 @@ result therefore does not depend on its batch, which is what makes caching sound
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -32,9 +33,28 @@ def supports(model: Any) -> bool:
     )
 
 
+@cache
+def has_fast_bfloat16() -> bool:
+    """The operators are private to PyTorch, and some builds lack them, so they are tried first."""
+    try:
+        if not (torch.cpu._is_avx512_bf16_supported() and torch.backends.mkldnn.is_available()):
+            return False
+        linear = torch.nn.Linear(ROW_MULTIPLE, ROW_MULTIPLE, dtype=torch.bfloat16)
+        rows = torch.eye(ROW_MULTIPLE, dtype=torch.bfloat16)
+        with torch.no_grad():
+            expected = functional.gelu(linear(rows))
+            return torch.allclose(_fused(linear, gelu=True)(rows), expected, atol=0.01)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+
+
 def _dense(linear: torch.nn.Linear, gelu: bool = False) -> Callable[[Tensor], Tensor]:
-    if linear.weight.dtype != torch.bfloat16 or not torch.ops.mkldnn._is_mkldnn_bf16_supported():
-        return (lambda rows: functional.gelu(linear(rows))) if gelu else linear
+    if linear.weight.dtype == torch.bfloat16 and has_fast_bfloat16():
+        return _fused(linear, gelu)
+    return (lambda rows: functional.gelu(linear(rows))) if gelu else linear
+
+
+def _fused(linear: torch.nn.Linear, gelu: bool) -> Callable[[Tensor], Tensor]:
     # oneDNN otherwise reorders the weights on every call. torch.compile uses these operators.
     weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight, 1024)
     bias, activation = linear.bias, "gelu" if gelu else "none"

@@ -7,16 +7,18 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from atwork.language import encoders
 from atwork.language.checkpoints import locate
-from atwork.language.encoders import Pair
 from atwork.study.cache import Cache, digest
 
+if TYPE_CHECKING:
+    from atwork.language.encoders import PairScorer
+
+Pair = tuple[str, str]
 ROLES = ("similarity_model", "embedding_model")
 SCORE = struct.Struct("<f?")  # the score, and whether the pair was cut to the token limit
 SECONDS_PER_SAVE = 10
@@ -35,20 +37,25 @@ def _ignore(_: int) -> None:
 @dataclass
 class Session:
     settings: Mapping[str, Any]
-    precision: str = field(default_factory=encoders.best_precision)
+    precision: str | None = None  # the device's best, unless given
     threads: int = field(default_factory=_cores)
     revisions: dict[str, str] = field(default_factory=dict)
+    participant: str | None = None  # whose entries in the cache these are
     # Told the number of words in each batch of pairs that is done.
     advance: Callable[[int], Any] = _ignore
 
     @property
     def cache(self) -> Cache:
-        return Cache(self.settings["cache_dir"])
+        return Cache(self.settings["cache_dir"], self.participant)
 
     def identity(self, role: str) -> tuple[str, str]:
         """All that a model's outputs depend on. The role is the setting that names it."""
         if role not in self.revisions:
-            self.revisions[role] = locate(self.settings[role]).revision
+            self.revisions[role] = locate(self.settings[role], role).revision
+        if self.precision is None:
+            from atwork.language.devices import best_precision, choose_device
+
+            self.precision = best_precision(choose_device(self.settings["device"]))
         return self.revisions[role], self.precision
 
     def describe(self) -> list[tuple[str, str, str, str]]:
@@ -59,8 +66,8 @@ class Session:
             for role, name in names.items()
         ]
 
-    def scorer(self) -> encoders.PairScorer:
-        return self._load(encoders.load_scorer, "similarity_model")
+    def scorer(self) -> "PairScorer":
+        return self._load("similarity_model")
 
     def score(self, pairs: Sequence[Pair]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Each pair's score, and whether it was too long for the model."""
@@ -88,7 +95,7 @@ class Session:
         return table["f0"], table["f1"]
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        embedder = self._load(encoders.load_embedder, "embedding_model")
+        embedder = self._load("embedding_model")
         distinct, places = np.unique(np.array(texts, dtype=object), return_inverse=True)
         vectors = [
             embedder.embed(distinct[start : start + TEXTS_PER_CALL].tolist(), self.threads)
@@ -96,9 +103,13 @@ class Session:
         ]
         return np.concatenate(vectors)[places]
 
-    def _load(self, loader: Callable[..., Any], role: str) -> Any:
+    def _load(self, role: str) -> Any:
+        from atwork.language import devices, encoders
+
+        loader = encoders.load_scorer if role == "similarity_model" else encoders.load_embedder
+        device = devices.choose_device(self.settings["device"])
         with encoders.ONE_AT_A_TIME:
-            return loader(self.settings[role], *self.identity(role))
+            return loader(self.settings[role], *self.identity(role), device)
 
 
 def _pair_key(model: bytes, pair: Pair) -> bytes:

@@ -16,6 +16,7 @@ CONNECT_SECONDS = 30
 
 @dataclass(frozen=True)
 class Job:
+    participant: str
     key: bytes  # all that the result depends on
     cost: int
     work: Callable[[Any, Session], Any]  # its result must suit JSON
@@ -33,7 +34,8 @@ def run_jobs(
     announce: Callable[[list[Job]], None] | None = None,
 ) -> list[Any]:
     """Each job's result. `announce` is told of the jobs that the cache does not answer."""
-    todo = list({job.key: job for job in jobs if session.cache.get(job.key) is None}.values())
+    known = {job.key: _own(job, session).cache.get(job.key) for job in jobs}
+    todo = list({job.key: job for job in jobs if known[job.key] is None}.values())
     say(f"{label}: {len(todo)} of {len(jobs)} participants are new or changed.")
     if todo:
         if announce:
@@ -48,16 +50,20 @@ def run_jobs(
             run = _on_cluster if session.settings["scheduler_address"] else _here
             done = 0
             for job, result in run(todo, session, bar):
-                session.cache.put(job.key, result)
+                known[job.key] = _own(job, session).cache.put(job.key, result)
                 done += job.cost
                 bar.update(done - bar.n)
-    return [session.cache.get(job.key) for job in jobs]
+    return [known[job.key] for job in jobs]
+
+
+def _own(job: Job, session: Session) -> Session:
+    return replace(session, participant=job.participant)
 
 
 def _do(job: Job, session: Session) -> Any:
     # With more threads the last digits would depend on their number.
     with threadpool_limits(1, user_api="blas"):
-        return job.work(job.data, session)
+        return job.work(job.data, _own(job, session))
 
 
 def _do_on_worker(job: Job, session: Session) -> Any:

@@ -8,16 +8,26 @@ import time
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from atwork.errors import AtworkError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOCK_WAIT_SECONDS = 120
 KEYS_PER_QUERY = 900
-STORE = "insert or replace into entries values (?, ?, ?)"
+STORE = "insert or replace into entries values (?, ?, ?, ?)"
+# What takes a file from each format to the next.
+MIGRATIONS = (
+    ["create table entries (key blob primary key, value blob, checksum integer) without rowid"],
+    [
+        "alter table entries add column owner blob",
+        # Format 1 may hold scores from a model with no vocabulary, which repeat as no others do.
+        "delete from entries where value in (select value from entries "
+        "where length(value) = 5 group by value having count(*) > 2)",
+    ],
+)
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 T = TypeVar("T")
@@ -29,39 +39,65 @@ def digest(*parts: Any) -> bytes:
 
 
 class Cache:
-    """A key-value file. Each write is a transaction, and each entry has a checksum."""
+    """A key-value file. Each write is a transaction, and each entry has a checksum.
 
-    def __init__(self, folder: str | Path) -> None:
+    An entry is marked with a hash of the participant it was made for, if it was made for one.
+    """
+
+    def __init__(self, folder: str | Path, participant: str | None = None) -> None:
         self.path = Path(folder) / "cache.sqlite"
+        self._owner = None if participant is None else digest("participant", participant)
 
     def get_many(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         def read(connection: sqlite3.Connection) -> dict[bytes, bytes]:
-            found, remaining = {}, iter(keys)
+            found, unmarked, remaining = {}, [], iter(keys)
             while batch := list(islice(remaining, KEYS_PER_QUERY)):
                 marks = ",".join("?" * len(batch))
                 entries = connection.execute(f"select * from entries where key in ({marks})", batch)
-                found.update({entry[0]: entry[1] for entry in entries if _intact(*entry)})
+                for key, value, _, owner in filter(_intact, entries):
+                    found[key] = value
+                    unmarked += [(self._owner, key)] if self._owner and not owner else []
+            if unmarked:
+                connection.executemany("update entries set owner = ? where key = ?", unmarked)
             return found
 
         return self._transact(read)
 
     def put_many(self, values: Mapping[bytes, bytes]) -> None:
-        entries = [(key, value, zlib.crc32(key + value)) for key, value in values.items()]
+        entries = [
+            (key, value, zlib.crc32(key + value), self._owner) for key, value in values.items()
+        ]
         self._transact(lambda connection: connection.executemany(STORE, entries))
 
     def get(self, key: bytes) -> Any:
         """The JSON value stored under the key, or None."""
         return json.loads(self.get_many([key]).get(key, b"null"))
 
-    def put(self, key: bytes, value: Any) -> None:
-        self.put_many({key: json.dumps(value).encode()})
+    def put(self, key: bytes, value: Any) -> Any:
+        """Store a value as JSON, and give it as `get` will."""
+        self.put_many({key: (stored := json.dumps(value).encode())})
+        return json.loads(stored)
 
     def remember(self, key: bytes, compute: Callable[[], Any]) -> Any:
         """The stored JSON value, computed first if there is none."""
-        if (value := self.get(key)) is None:
-            value = json.loads(json.dumps(compute()))
-            self.put(key, value)
-        return value
+        value = self.get(key)
+        return self.put(key, compute()) if value is None else value
+
+    def forget_participant(self) -> None:
+        """Erase the participant's entries, and those of no one person, such as regressions."""
+
+        def erase(connection: sqlite3.Connection) -> None:
+            connection.execute("pragma secure_delete = on")
+            connection.execute(
+                "delete from entries where owner is null or owner = ?", [self._owner]
+            )
+            connection.commit()
+            connection.execute("vacuum")  # pages that were freed earlier
+
+        if self.path.exists():
+            self._transact(erase)
+        for damaged in self.path.parent.glob("cache.damaged-*"):
+            damaged.unlink()
 
     def _transact(self, work: Callable[[sqlite3.Connection], T], may_repair: bool = True) -> T:
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -79,18 +115,18 @@ class Cache:
         return self._transact(work, may_repair=False)
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
+        if connection.execute("pragma user_version").fetchone()[0] == FORMAT_VERSION:
+            return
+        connection.execute("begin immediate")  # another process may be preparing it too
         version = connection.execute("pragma user_version").fetchone()[0]
-        if version == 0:
-            connection.executescript(
-                "begin immediate; create table if not exists entries "
-                "(key blob primary key, value blob, checksum integer) without rowid; "
-                f"pragma user_version = {FORMAT_VERSION}; commit"
-            )
-        elif version != FORMAT_VERSION:
+        if version > FORMAT_VERSION:
             raise AtworkError(
                 f"The cache {self.path} has format {version}, and this release reads "
                 f"{FORMAT_VERSION}. Upgrade atwork, or set cache_dir to another folder."
             )
+        for statement in chain(*MIGRATIONS[version:], [f"pragma user_version = {FORMAT_VERSION}"]):
+            connection.execute(statement)
+        connection.commit()
 
     def _repair(self) -> None:
         """Set the damaged file aside, and carry over the entries that can still be read."""
@@ -101,10 +137,13 @@ class Cache:
             for direction in ("asc", "desc"):  # reach the damage from both ends
                 with closing(sqlite3.connect(damaged)) as old, suppress(sqlite3.DatabaseError):
                     entries = old.execute(f"select * from entries order by key {direction}")
-                    connection.executemany(STORE, (entry for entry in entries if _intact(*entry)))
+                    connection.executemany(
+                        STORE, ((*entry, None)[:4] for entry in entries if _intact(entry))
+                    )
 
         self._transact(salvage, may_repair=False)
 
 
-def _intact(key: Any, value: Any, checksum: Any) -> bool:
+def _intact(entry: Sequence[Any]) -> bool:
+    key, value, checksum = entry[:3]
     return type(key) is type(value) is bytes and zlib.crc32(key + value) == checksum

@@ -1,8 +1,10 @@
 """A study's folder, and how commands reach its database."""
 
 import hashlib
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     import duckdb
 
 DATABASE = "study.duckdb"
+CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 
 
 def require_study(folder: Path) -> None:
@@ -30,9 +33,22 @@ def input_fingerprint(folder: Path) -> str:
     """Changes whenever a seed or the settings file does."""
     fingerprint = hashlib.sha256()
     for path in (folder / "dbt_project.yml", *seed_files(folder)):
-        with path.open("rb") as file:
-            fingerprint.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+        fingerprint.update(path.name.encode() + file_digest(path))
     return fingerprint.hexdigest()
+
+
+def file_digest(path: Path) -> bytes:
+    """A build asks again and again, so a file that has long been at rest is read once."""
+    status = path.stat()
+    version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    at_rest = time.time() - status.st_mtime > CLOCK_TICK_SECONDS
+    return (_digest if at_rest else _digest.__wrapped__)(path.absolute(), version)
+
+
+@cache
+def _digest(path: Path, version: tuple[int, ...]) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 @contextmanager

@@ -63,6 +63,10 @@ class Settings(BaseModel):
     scoring_effort: float = Field(
         1.0, gt=0, description="Multiplies the number of pairs that an estimate scores."
     )
+    device: Literal["auto", "cpu", "cuda", "mps"] = Field(
+        "auto",
+        description="Where the models run: cpu, cuda, mps, or auto for cuda or else cpu.",
+    )
     scheduler_address: str | None = Field(
         None, description="A Dask scheduler to score on, such as tcp://host:8786."
     )

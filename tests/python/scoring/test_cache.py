@@ -1,6 +1,7 @@
 import sqlite3
 import subprocess
 import sys
+import zlib
 
 import pytest
 
@@ -36,8 +37,8 @@ def test_format_1_opens(tmp_path):
 
 def test_a_later_format_is_left_alone(cache):
     with sqlite3.connect(cache.path) as file:
-        file.execute("pragma user_version = 2")
-    with pytest.raises(AtworkError, match="has format 2"):
+        file.execute("pragma user_version = 3")
+    with pytest.raises(AtworkError, match="has format 3"):
         cache.get(b"key")
 
 
@@ -67,3 +68,23 @@ def test_every_finished_write_outlives_a_kill(tmp_path):
         written = [int(writer.stdout.readline()) for _ in range(50)]
         writer.kill()
     assert [Cache(tmp_path).get(digest(n)) for n in written] == written
+
+
+def test_scores_that_a_model_without_a_vocabulary_left_in_format_1_are_dropped(tmp_path):
+    scores = {b"a": b"same!", b"b": b"same!", b"c": b"same!", b"d": b"twin!", b"e": b"twin!"}
+    with sqlite3.connect(tmp_path / "cache.sqlite") as file:
+        file.executescript("create table entries (key, value, checksum); pragma user_version = 1")
+        rows = [(key, value, zlib.crc32(key + value)) for key, value in scores.items()]
+        file.executemany("insert into entries values (?, ?, ?)", rows)
+    assert list(Cache(tmp_path).get_many(list(scores))) == [b"d", b"e"]
+
+
+def test_forgetting_a_participant_leaves_only_other_peoples_entries(tmp_path):
+    Cache(tmp_path).put_many({b"fit": b"names ann", b"unmarked": b"bob's old score"})
+    Cache(tmp_path, "ann").put_many({b"ann": b"ann's score"})
+    Cache(tmp_path, "bob").put_many({b"bob": b"bob's score"})
+    Cache(tmp_path, "bob").get_many([b"unmarked"])
+    Cache(tmp_path, "ann").forget_participant()
+    found = Cache(tmp_path).get_many([b"fit", b"unmarked", b"ann", b"bob"])
+    assert sorted(found) == [b"bob", b"unmarked"]
+    assert b"ann" not in (tmp_path / "cache.sqlite").read_bytes()

@@ -23,7 +23,7 @@ from atwork.measures.semantic.participant import (
 from atwork.study.cache import digest
 
 # Raise this whenever the same inputs would give other results.
-ALGORITHM_VERSION = 1
+ALGORITHM_VERSION = 2
 PROBE_PAIRS_PER_THREAD = 16
 PAIR = pl.Struct(
     dict.fromkeys(
@@ -50,7 +50,7 @@ def score_study(
         for key, own in texts.partition_by("participant_id", as_dict=True).items()
         if own["side"].n_unique() == 2
     }
-    jobs = [_job(participant, session) for participant in participants.values()]
+    jobs = [_job(name, participant, session) for name, participant in participants.items()]
     results = run_jobs(jobs, session, "Scoring", partial(_announce, session))
     rows = [
         {"participant_id": participant_id} | row
@@ -88,7 +88,7 @@ def _by_participant(frame: pl.DataFrame, texts: pl.DataFrame) -> dict[Any, pl.Da
     return owned.partition_by("participant_id", as_dict=True, include_key=False)
 
 
-def _job(participant: Participant, session: Session) -> Job:
+def _job(name: str, participant: Participant, session: Session) -> Job:
     settings = session.settings
     inputs = [participant.content, session.identity("similarity_model")]
     if not wants_exact(participant, settings):
@@ -98,7 +98,7 @@ def _job(participant: Participant, session: Session) -> Job:
             settings["random_seed"],
         ]
     key = digest("similarity", ALGORITHM_VERSION, inputs)
-    return Job(key, planned_words(participant, settings), similarities, participant)
+    return Job(name, key, planned_words(participant, settings), similarities, participant)
 
 
 def _announce(session: Session, jobs: list[Job]) -> None:

@@ -12,7 +12,7 @@ from atwork.measures.tracing.spans import Span, Writing, trace_spans
 from atwork.study.cache import digest
 
 # Raise this whenever the same inputs would give other results.
-ALGORITHM_VERSION = 1
+ALGORITHM_VERSION = 2
 SCHEMA = pl.Schema(
     {"participant_id": pl.String, "origin": pl.String}
     | dict.fromkeys(
@@ -44,7 +44,7 @@ def trace_study(
         )
         models = [session.identity(role) for role in ROLES]
         key = digest("traces", ALGORITHM_VERSION, writing, models)
-        jobs.append(Job(key, int(documents["n_words"].sum()), trace_spans, writing))
+        jobs.append(Job(participant[0], key, int(documents["n_words"].sum()), trace_spans, writing))
     rows = [
         span._asdict()
         | {
