@@ -1,23 +1,25 @@
 {# dbt's own loader turns 1.10 into 1.1 and 007 into 7, and refuses long cells. #}
 {% materialization seed, adapter='duckdb' %}
+    {% do open_entry() %}
     {% set relation = this.incorporate(type='table') %}
     {% call statement('main') %}
         create or replace table {{ relation }} as {{ read_seed_file(model.name, model) }}
     {% endcall %}
     {% set unread = run_query('select _row, _problem from ' ~ relation ~ ' where _problem is not null') %}
     {# dq_problems reports on the study's seeds; nothing else would on an analyst's own. #}
-    {% if unread | length and model.name | lower not in fetch_list('atwork_seed_names()') %}
+    {% if unread | length and model.name | lower not in seed_names() %}
         {% do exceptions.raise_compiler_error(model.original_file_path ~ ', row ' ~ unread[0][0] ~ ': ' ~ unread[0][1]) %}
     {% endif %}
     {% do store_result('agate_table', response='OK', agate_table=unread) %}
     {% do adapter.commit() %}
+    {% do close_entry() %}
     {{ return({'relations': [relation]}) }}
 {% endmaterialization %}
 
 
 {# A file's cells as text, with each row's number and what, if anything, made it unreadable. #}
 {% macro read_seed_file(name, node) %}
-    {% set path = sql_text(node.root_path ~ '/' ~ node.original_file_path if node else '') %}
+    {% set path = sql_text(node.original_file_path if node else '') %}
     {% set columns = fetch_list('atwork_seed_columns(' ~ sql_text(name | lower) ~ ', ' ~ path ~ ')') %}
     {% set types = node.config.column_types if node else {} %}
     select
@@ -37,6 +39,13 @@
 {% endmacro %}
 
 
+{# dbt needs these while it parses, before the plugin can be asked. #}
+{% macro seed_names(optional_only=false) %}
+    {% set required = ['participants', 'utterances', 'subtasks', 'codes', 'regressions', 'stop_words'] %}
+    {{ return(([] if optional_only else required) + ['dependencies', 'codebook', 'coverage', 'reports', 'grades']) }}
+{% endmacro %}
+
+
 {% macro seed_node(name) %}
     {% for node in graph.nodes.values() if node.resource_type == 'seed' and node.name | lower == name %}
         {{ return(node) }}
@@ -50,7 +59,7 @@
     `ref` its table could be stale, so an optional seed is read from the file itself.
 #}
 {% macro seed_lines(name) -%}
-    {%- if name in ['dependencies', 'codebook', 'coverage', 'reports', 'grades'] -%}
+    {%- if name in seed_names(optional_only=true) -%}
         {%- do source('optional_seeds', name) -%}
         ({{ read_seed_file(name, seed_node(name)) if execute }})
     {%- else -%}

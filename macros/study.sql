@@ -8,9 +8,19 @@
 {% endmacro %}
 
 
+{% macro chunk_sizes() %}
+    {{ return([20, 50, 100]) }}
+{% endmacro %}
+
+
 {# Sorted first, so that the last digit does not depend on the order of rows. #}
 {% macro stable_avg(value) -%}
     list_avg(list_sort(list({{ value }})))
+{%- endmacro %}
+
+
+{% macro stable_sum(value) -%}
+    list_sum(list_sort(list({{ value }})))
 {%- endmacro %}
 
 
@@ -25,37 +35,21 @@
 {% endmacro %}
 
 
-{# A run on other inputs makes the results stale until a whole build stamps them again. #}
-{% macro withdraw_stale_stamp() %}
-    {% set stamp = adapter.get_relation(this.database, this.schema, 'fct_build') %}
-    {% if stamp %}
-        delete from {{ stamp }}
-        where (input_fingerprint, given_settings)
-            not in (select (input_fingerprint, given_settings) from {{ this }})
-    {% endif %}
-{% endmacro %}
-
-
-{% macro all_ancestors_selected() %}
-    {% set pending = [model.unique_id] if execute else [] %}
-    {% for _ in graph.nodes if pending %}
-        {% if loop.index0 < pending | length %}
-            {% for parent in graph.nodes[pending[loop.index0]].depends_on.nodes | default([]) %}
-                {% if parent in graph.nodes and parent not in pending %}
-                    {% do pending.append(parent) %}
-                {% endif %}
-            {% endfor %}
-        {% endif %}
-    {% endfor %}
-    {{ return(pending | reject('in', selected_resources) | list | length == 0) }}
+{# The columns that a model's YAML describes, which are known before it is built. #}
+{% macro described_columns(name) %}
+    {{ return(graph.nodes['model.' ~ model.package_name ~ '.' ~ name].columns | list if execute else []) }}
 {% endmacro %}
 
 
 {% macro show_results() %}
     {% if execute and flags.WHICH in ['build', 'run'] %}
-        {% set fits = run_query("select count(*) filter (status in ('ok', 'boundary')), count(*) from " ~ this.incorporate(path={'identifier': 'fct_model_fits'}))[0] %}
-        {% do log('Results are in ' ~ target.path ~ ': start with fct_participant_subtasks and fct_model_terms. '
-            ~ fits[0] ~ ' of ' ~ fits[1] ~ ' regressions were estimated (see fct_model_fits). `atwork report` writes them up.', info=true) %}
+        {% if run_query('from ' ~ this) | length %}
+            {% set fits = run_query("select count(*) filter (status in ('ok', 'boundary')), count(*) from " ~ this.incorporate(path={'identifier': 'fct_model_fits'}))[0] %}
+            {% do log('Results are in study.duckdb: start with fct_participant_subtasks and fct_model_terms. '
+                ~ fits[0] ~ ' of ' ~ fits[1] ~ ' regressions were estimated (see fct_model_fits). `atwork report` writes them up.', info=true) %}
+        {% else %}
+            {% do log('Some tables are not from the present inputs, so fct_build is empty. Build them all.', info=true) %}
+        {% endif %}
     {% endif %}
 {% endmacro %}
 

@@ -34,8 +34,8 @@
 {%- endmacro %}
 
 
-{% macro folded(text) -%}
-    lower(replace(nfc_normalize({{ text }}), '’', ''''))
+{% macro letters(text) -%}
+    regexp_replace(lower({{ text }}), '[^\pL\pN]+', '', 'g')
 {%- endmacro %}
 
 

@@ -1,38 +1,48 @@
 -- Accounts for everyone whose data are incomplete, or beyond the English defaults.
-{% set gaps = [
-    ('n_turns = 0', 'has no transcript, and counts as not having used the model.',
-        'Import the transcript, unless this is a control participant.'),
-    ('n_turns > 0 and n_codes = 0', 'has no codes that count, so their usage is unknown and they enter no regression.',
-        'Code the transcript, and check coder_rule.'),
-    ('n_codes > 0 and n_response_codes = 0', 'has no subtask codes on responses, so their usage is 0.',
-        'Code the responses too.'),
-    ('n_codes > 0 and n_unread > 0', 'has utterances that no coder read, which count as mentioning nothing.',
-        'Finish the coding, and update coverage.csv.'),
-    ('report_words = 0', 'has no report, or an empty one, so their usage is unknown.', 'Import the report.'),
-    ('report_words between 1 and 19', 'has a report shorter than one 20-word chunk.',
-        'Check that the whole report was imported.'),
-    ('n_graded = 0', 'has no grades, and enters no regression.', 'Import the grades.'),
-    ('is_unspaced', 'has text in a script without spaces, which word counts, chunks and tracing cannot divide.',
-        'Put spaces between its words with a segmenter, and choose models for the language.'),
-    ('is_foreign and not is_unspaced', 'has text with few stop words: it may be code, or in another language.',
-        'For another language, change stop_words.csv, similarity_model and embedding_model. Numbers are read as in 1,234.5.'),
-] %}
+with gaps as (
+    select
+        source_row,
+        participant_id,
+        n_turns = 0 as no_transcript,
+        n_turns > 0 and n_subtask_codes = 0 as not_coded,
+        n_subtask_codes > 0 and n_response_codes = 0 as responses_not_coded,
+        n_subtask_codes > 0 and n_unread > 0 as partly_read,
+        report_words = 0 as no_report,
+        report_words between 1 and 19 as short_report,
+        n_graded = 0 as no_grades,
+        is_unspaced as unspaced_script,
+        is_foreign and not is_unspaced as few_stop_words
+    from {{ ref('int_participant_profiles') }}
+),
 
-select {{ problem('warning', 'participants',
-    shown('participant_id') ~ " || ' is excluded: ' || excluded",
-    "'To bring them back, clear the cell.'") }}
-from {{ ref('stg_participant_profiles') }}
+rules as (
+    unpivot gaps
+    on columns(* exclude (source_row, participant_id))
+    into name rule value applies
+)
+
+{{ problem_columns() }}
+
+union all by name
+select rule, 'participants' as seed, source_row, participant_id
+from rules
+where applies
+
+union all by name
+select 'excluded' as rule, 'participants' as seed, source_row, participant_id, excluded as value
+from {{ ref('stg_participants') }}
 where excluded is not null
 
-{% for condition, gap, remedy in gaps %}
-    union all
-    select {{ problem('warning', 'participants', shown('participant_id') ~ " || ' " ~ gap ~ "'",
-        sql_text(remedy), participant='participant_id') }}
-    from {{ ref('stg_participant_profiles') }}
-    where {{ condition }}
-{% endfor %}
+union all by name
+select
+    'attachment_without_text' as rule,
+    'utterances' as seed,
+    min(source_row) as source_row,
+    participant_id
+from {{ ref('stg_utterances') }}
+where attached_from is not null and attached is null
+group by participant_id
 
-union all
-select {{ problem('warning', 'participants', "'The study has no participants yet.'",
-    "'Add data with atwork import.'", row='null') }}
+union all by name
+select 'no_participants' as rule, 'participants' as seed
 where not exists (select 1 from {{ ref('stg_participants') }})

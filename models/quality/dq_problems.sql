@@ -1,11 +1,6 @@
 {{ config(post_hook='{{ show_problems() }}') }}
 
-with unreadable as (
-    select distinct file from {{ ref('dq_file_problems') }}
-    where severity = 'error'
-),
-
-found as (
+with found as (
     {% for topic in ['file', 'reference', 'decomposition', 'coding', 'value', 'participant'] %}
         select * from {{ ref('dq_' ~ topic ~ '_problems') }}
         {{ 'union all' if not loop.last }}
@@ -15,17 +10,47 @@ found as (
 excluded as (
     select participant_id from {{ ref('stg_participants') }}
     where excluded is not null
+),
+
+worded as (
+    select
+        found.*,
+        rules.severity,
+        if('.' in found.seed, found.seed, 'seeds/' || found.seed || '.csv') as file,
+        {% for column in ['wording', 'remedy'] %}
+            replace(
+                replace(rules.{{ column }}, '{subject}', coalesce(found.subject, '')),
+                '{detail}', coalesce(found.detail, '')
+            ) as {{ column }},
+        {% endfor %}
+        coalesce(
+            '''' || left(found.value, 60) || if(length(found.value) > 60, '…', '') || '''', '(blank)'
+        ) as shown,
+        -- A malformed file sets off other errors, so it comes first.
+        bool_or(rule in ('unreadable_row', 'repeated_key', 'blank_cell', 'not_a_count'))
+            over (partition by found.seed) as is_malformed
+    from found
+    left join {{ ref('dq_rules') }} as rules using (rule)
+    -- An excluded person's faults stop no build.
+    where
+        rule = 'excluded'
+        or not exists (select 1 from excluded where excluded.participant_id = found.participant_id)
 )
 
 select distinct
     severity,
+    rule,
     file,
-    "row",
+    source_row as "row",
     participant_id,
-    problem,
+    value,
+    replace(replace(wording, '{participant}', 'The participant'), '{value}', '[withheld]')
+        as summary,
+    replace(
+        replace(wording, '{participant}', concat('''', participant_id, '''')), '{value}', shown
+    ) as problem,
     remedy,
-    concat(upper(severity), ' ', file, ', row ' || "row", ': ', problem, ' ', remedy) as message
-from found
-anti join excluded using (participant_id)
--- A malformed file sets off other errors, so it comes first.
-order by severity, file not in (select unreadable.file from unreadable), file, "row", problem
+    concat(upper(severity), ' ', file, ', row ' || source_row, ': ', problem, ' ', remedy)
+        as message
+from worded
+order by severity asc, is_malformed desc, file asc, source_row asc, problem asc

@@ -1,18 +1,4 @@
 -- Ids that point at nothing, each with the known id that it most resembles.
-{% set pointers = [
-    ('utterances', 'participant_id', 'participant'),
-    ('codes', 'participant_id', 'participant'),
-    ('coverage', 'participant_id', 'participant'),
-    ('reports', 'participant_id', 'participant'),
-    ('grades', 'participant_id', 'participant'),
-    ('utterances', 'speaker', 'speaker'),
-    ('codes', 'speaker', 'speaker'),
-    ('codes', 'code', 'code'),
-    ('grades', 'subtask_id', 'subtask'),
-    ('dependencies', 'before_id', 'subtask'),
-    ('dependencies', 'after_id', 'subtask'),
-] %}
-
 with known as (
     select 'participant' as kind, participant_id as id, null as name
     from {{ ref('stg_participants') }}
@@ -42,20 +28,9 @@ homes (kind, remedy) as (
 ),
 
 used as (
-    {% for seed, column, kind in pointers %}
-        select
-            'seeds/{{ seed }}.csv' as file,
-            source_row,
-            cast({{ 'null' if seed == 'dependencies' else 'participant_id' }} as varchar)
-                as participant_id,
-            '{{ kind }}' as kind,
-            {{ column }} as id
-        from {{ ref('stg_grade_sheets' if seed == 'grades' else 'stg_' ~ seed) }}
-        union all
-    {% endfor %}
-    select 'seeds/subtasks.csv', source_row, null, 'parent', parent_id
-    from {{ ref('stg_subtasks') }}
-    where parent_id is not null
+    select seed, source_row, participant_id, points_at as kind, meaning as id
+    from {{ ref('stg_cells') }}
+    where points_at is not null and (points_at != 'parent' or value is not null)
     union all
     select 'dbt_project.yml', null, null, 'coder_rule', coder_rule from {{ ref('stg_settings') }}
     union all
@@ -86,20 +61,24 @@ guesses as (
     qualify row_number() over (partition by kind, missed.id order by likeness desc, guess asc) = 1
 )
 
+{{ problem_columns() }}
+
+union all by name
 select
-    'error' as severity,
-    unknown_ids.file,
-    unknown_ids.source_row as "row",
+    'unknown_id' as rule,
+    unknown_ids.seed,
+    unknown_ids.source_row,
     unknown_ids.participant_id,
-    'Unknown ' || kind || ' ' || {{ shown('id') }} || '.' as problem,
+    id as value,
+    kind as subject,
     concat(
         'Did you mean ''' || guesses.guess || '''? ',
         case
-            when guesses.likeness = 1.5 or {{ looks_damaged('id') }}
+            when guesses.likeness = 1.5 or atwork_looks_damaged(id)
                 then 'A spreadsheet may have changed it: format the column as text. '
         end,
         homes.remedy
-    ) as remedy
+    ) as detail
 from unknown_ids
 inner join homes using (kind)
 left join guesses using (kind, id)

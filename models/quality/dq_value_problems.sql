@@ -1,12 +1,13 @@
--- Settings, grades, covariates, and texts past the limits.
-{% set max_words = 100000 %}
-
-with scales as (
-    select unnest(grade_scales, recursive := true) from {{ ref('stg_settings') }}
+-- Settings, grades, covariates, times, and texts past the limits.
+with setting_problems as (
+    select unnest(problems, recursive := true) from {{ ref('stg_settings') }}
 ),
 
-setting_problems as (
-    select unnest(problems, recursive := true) from {{ ref('stg_settings') }}
+names as (
+    select seed, name, value, min(source_row) as source_row
+    from {{ ref('stg_cells') }}
+    where name in ('coder', 'grader_id', 'cohort') and seed != 'coverage' and value is not null
+    group by seed, name, value
 ),
 
 -- The names that regressions use, other than as declared factors.
@@ -19,49 +20,73 @@ modelled as (
     from {{ ref('stg_regressions') }}
 ),
 
-doubtful_numbers as (
-    select
-        *,
-        covariate in (select modelled.term from modelled) as is_modelled
-    from {{ ref('stg_covariates') }}
-    qualify
-        number is null and (
-            count(number) over (partition by covariate) > 0
-            or regexp_full_match(answer, '-?[$€£\d,. %]+')
-        )
+texts as (
+    select 'utterances' as seed, source_row, participant_id, 'text' as name, text, 100000 as most
+    from {{ ref('stg_utterances') }}
+    union all
+    select 'utterances', source_row, participant_id, 'attached text', attached, 1000000
+    from {{ ref('stg_utterances') }}
+    union all
+    select 'reports', source_row, participant_id, 'text', text, 100000
+    from {{ ref('stg_reports') }}
 )
 
-select {{ problem('error', 'dbt_project.yml', 'problem', 'remedy', row='null') }}
+{{ problem_columns() }}
+
+union all by name
+select 'bad_setting' as rule, 'dbt_project.yml' as seed, problem as subject, remedy as detail
 from setting_problems
 
-union all
-select {{ problem('error', 'grades',
-    "'The ' || grade || ' ' || " ~ shown('answer') ~ " || ' is not on the scale ' || lowest || ' to ' || highest || '.'",
-    "'Write a whole number on the scale, leave it blank, or change grade_scales.'",
-    participant='participant_id') }}
+union all by name
+select
+    'grade_off_scale' as rule,
+    'grades' as seed,
+    source_row,
+    participant_id,
+    answer as value,
+    grade as subject,
+    lowest || ' to ' || highest as detail
 from {{ ref('stg_grades') }}
-inner join scales using (grade)
 where (level between lowest and highest) is not true
 
-union all
-{{ spelt_two_ways('grades', 'grader', 'grader_id', ref('stg_grade_sheets')) }}
+union all by name
+select 'spelt_two_ways' as rule, seed, source_row, value, replace(name, '_id', '') as subject
+from names
+qualify value > min(value) over (partition by name, atwork_fold(value))
 
-union all
-{{ spelt_two_ways('participants', 'cohort', 'cohort', ref('stg_participants')) }}
+union all by name
+select
+    if(
+        covariate in (select modelled.term from modelled), 'unclear_modelled_number', 'unclear_number'
+    ) as rule,
+    'participants' as seed,
+    source_row,
+    answer as value,
+    covariate as subject
+from {{ ref('int_covariates') }}
+qualify
+    number is null and (
+        count(number) over (partition by covariate) > 0
+        or regexp_full_match(answer, '-?[$€£\d,. %]+')
+    )
 
-{% for severity in ['error', 'warning'] %}
-    union all
-    select {{ problem(severity, 'participants',
-        "'The ' || covariate || ' ' || " ~ shown('answer') ~ " || ' is not a clear number, which makes the whole column a factor.'",
-        "'Write plain digits with a decimal point, or leave the cell blank. If it is a factor, write C(' || covariate || ') in formulas.'") }}
-    from doubtful_numbers
-    where is_modelled = {{ severity == 'error' }}
-{% endfor %}
+union all by name
+select distinct 'covariate_named_as_measure' as rule, 'participants' as seed, covariate as subject
+from {{ ref('int_covariates') }}
+where list_contains({{ sql_texts(described_columns('fct_participant_subtasks')) }}, covariate)
 
-{% for seed in ['utterances', 'reports'] %}
-    union all
-    select {{ problem('error', seed, "'The text has more than " ~ max_words ~ " words.'",
-        "'Check that the cell holds one text, and leave out raw data.'", participant='participant_id') }}
-    from {{ ref('stg_' ~ seed) }}
-    where strlen(text) > {{ max_words }} and len({{ words('text') }}) > {{ max_words }}
-{% endfor %}
+union all by name
+select 'unclear_time' as rule, 'utterances' as seed, source_row, participant_id, answer as value
+from {{ ref('int_times') }}
+where sent_at is null
+
+union all by name
+select
+    'text_too_long' as rule,
+    seed,
+    source_row,
+    participant_id,
+    name as subject,
+    format('{:,}', most) as detail
+from texts
+where strlen(text) > most and len({{ words('text') }}) > most

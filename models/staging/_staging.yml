@@ -30,29 +30,14 @@ models:
         description: Either user or assistant.
       - name: code
         description: A subtask id, or an inductive code of the codebook.
+      - name: is_subtask
+        description: The code is a subtask, and not an inductive code.
       - name: coder
         description: Who coded; (unnamed) where no name is given.
       - name: quote
         description: The coded words; null for the whole utterance.
       - name: quote_start
         description: Where the quote starts, in code points from 0.
-
-  - name: stg_covariates
-    description: One row per included participant and covariate that has a value.
-    data_tests:
-      - unique_key:
-          arguments: {columns: [source_row, covariate]}
-    columns:
-      - name: source_row
-        description: The row of the seed file, counted as a spreadsheet shows it.
-      - name: participant_id
-        description: The participant.
-      - name: covariate
-        description: The column's name, in lower case.
-      - name: answer
-        description: The cell as it was written.
-      - name: number
-        description: The cell as a number, if it is one.
 
   - name: stg_coverage
     description: One row per row of coverage.csv.
@@ -130,75 +115,21 @@ models:
         description: The cell as it was written.
       - name: level
         description: The grade as a whole number.
+      - name: lowest
+        description: The lowest value of the grade's scale.
+      - name: highest
+        description: Its highest value.
 
   - name: stg_invocation
-    description: 'One row: where the study is, and what this run was given.'
+    description: 'One row: what this run was given.'
     data_tests:
       - unique_key:
-          arguments: {columns: [study_dir]}
+          arguments: {columns: [input_fingerprint]}
     columns:
-      - name: study_dir
-        description: The study's folder.
       - name: given_settings
         description: The vars that were given, as JSON.
       - name: input_fingerprint
         description: A hash of the seed files and dbt_project.yml.
-
-  - name: stg_languages
-    description: 'One row per participant with text: signs that it is not English.'
-    data_tests:
-      - unique_key:
-          arguments: {columns: [participant_id]}
-    columns:
-      - name: participant_id
-        description: The participant.
-      - name: is_unspaced
-        description: Much of the text is in a script without spaces between words.
-      - name: is_foreign
-        description: The report or the transcript has few stop words.
-
-  - name: stg_participant_profiles
-    description: 'One row per row of participants.csv: how much data the person has.'
-    data_tests:
-      - unique_key:
-          arguments: {columns: [source_row]}
-    columns:
-      - name: source_row
-        description: The row of the seed file, counted as a spreadsheet shows it.
-      - name: participant_id
-        description: The participant.
-      - name: cohort
-        description: The participant's cohort; main where none is given.
-      - name: excluded
-        description: Why the person is left out; null if they are not.
-      - name: n_turns
-        description: Turns in the transcript.
-      - name: prompt_words
-        description: Words in all prompts.
-      - name: response_words
-        description: Words in all responses.
-      - name: n_unread
-        description: Utterances that no counted coder read.
-      - name: n_codes
-        description: Distinct codes on utterances, by the coders who count.
-      - name: n_response_codes
-        description: Distinct subtask codes on responses.
-      - name: n_documents
-        description: Rows in reports.csv.
-      - name: report_words
-        description: Words in all documents.
-      - name: n_graded
-        description: Subtasks with at least one grade.
-      - name: codes_per_turn
-        description: n_codes over n_turns.
-      - name: mean_completeness
-        description: The mean of all completeness grades.
-      - name: mean_quality
-        description: The mean of all output_quality grades.
-      - name: is_unspaced
-        description: Much of the text is in a script without spaces between words.
-      - name: is_foreign
-        description: The report or the transcript has few stop words.
 
   - name: stg_participants
     description: One row per row of participants.csv.
@@ -214,38 +145,6 @@ models:
         description: The participant's cohort; main where none is given.
       - name: excluded
         description: Why the person is left out; null if they are not.
-
-  - name: stg_quotes
-    description: 'One row per quote on an existing utterance: where it was found.'
-    data_tests:
-      - unique_key:
-          arguments: {columns: [source_row]}
-    columns:
-      - name: source_row
-        description: The row of the seed file, counted as a spreadsheet shows it.
-      - name: visible_start
-        description: Characters before the quote, white space aside; null if it is not there.
-      - name: visible_end
-        description: The same count at its end.
-      - name: is_ambiguous
-        description: The quote repeats, and quote_start does not settle which is meant.
-
-  - name: stg_readings
-    description: One row per utterance and coder who read it.
-    data_tests:
-      - unique_key:
-          arguments: {columns: [participant_id, turn, speaker, coder]}
-    columns:
-      - name: participant_id
-        description: The participant.
-      - name: turn
-        description: The turn, numbered through the participant's whole transcript.
-      - name: speaker
-        description: Either user or assistant.
-      - name: coder
-        description: Who coded; (unnamed) where no name is given.
-      - name: is_counted
-        description: coder_rule counts this coder.
 
   - name: stg_regressions
     description: One row per row of regressions.csv.
@@ -322,5 +221,41 @@ models:
         description: Either user or assistant.
       - name: conversation_id
         description: The conversation that the utterance belongs to, if given.
+      - name: sent_at
+        description: When it was sent, as it was written.
       - name: text
         description: The text. It is a participant's, so keep it private.
+      - name: attached
+        description: >-
+          The text of the files attached to a prompt. It is a participant's, so keep it private.
+      - name: attached_from
+        description: The names of the files attached to a prompt.
+
+  - name: stg_cells
+    description: One row per cell of a seed that a rule of its column bears on.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [seed, source_row, name]}
+    columns:
+      - name: seed
+        description: The seed's name.
+      - name: source_row
+        description: The row of the seed file, counted as a spreadsheet shows it.
+      - name: name
+        description: The column's name.
+      - name: place
+        description: Orders the columns of a seed.
+      - name: participant_id
+        description: Whose row it is, if the seed says.
+      - name: value
+        description: The cell as it was written; null if it is blank.
+      - name: meaning
+        description: The cell as it is compared, so that 3.0 is 3 and User is user.
+      - name: is_key
+        description: The column is part of the seed's key.
+      - name: is_needed
+        description: The cell must be filled.
+      - name: is_count
+        description: The cell must be a whole number.
+      - name: points_at
+        description: The kind of id that the cell must be.

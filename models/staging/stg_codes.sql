@@ -4,6 +4,7 @@ select
     {{ whole_number('turn') }} as turn,
     lower(speaker) as speaker,
     code,
+    code in (select subtasks.subtask_id from {{ ref('stg_subtasks') }} as subtasks) as is_subtask,
     coalesce(coder, '(unnamed)') as coder,
     quote,
     {{ whole_number('quote_start') }} as quote_start

@@ -4,24 +4,27 @@ with cells as (
     into name grade value answer
 ),
 
-unlabelled as (
-    select
-        *,
-        regexp_replace(answer, '\s*[-–—:(]\s*\pL\D*$', '') as digits
-    from cells
-    where lower(answer) not in ('na', 'n/a', '#n/a')
+scales as (
+    select unnest(grade_scales, recursive := true) from {{ ref('stg_settings') }}
+),
+
+-- A study has thousands of grades, but few ways of writing one.
+answers as (
+    select *, atwork_grade(answer, scales.lowest, scales.highest) as level
+    from (select distinct grade, answer from cells)
+    inner join scales using (grade)
+    where not atwork_is_not_applicable(answer)
 )
 
 select
-    source_row,
-    participant_id,
-    subtask_id,
-    grader_id,
+    cells.source_row,
+    cells.participant_id,
+    cells.subtask_id,
+    cells.grader_id,
     grade,
     answer,
-    case
-        when grade = 'satisfactory' and lower(answer) in ('yes', 'true') then 1
-        when grade = 'satisfactory' and lower(answer) in ('no', 'false') then 0
-        else {{ whole_number('digits') }}
-    end as level
-from unlabelled
+    answers.level,
+    answers.lowest,
+    answers.highest
+from cells
+inner join answers using (grade, answer)

@@ -1,3 +1,3 @@
-select distinct {{ folded('word') }} as word
+select distinct atwork_fold(word) as word
 from {{ seed_rows('stop_words') }}
 where word is not null

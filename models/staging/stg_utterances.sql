@@ -4,5 +4,8 @@ select
     {{ whole_number('turn') }} as turn,
     lower(speaker) as speaker,
     conversation_id,
-    coalesce(text, '') as text
+    sent_at,
+    coalesce(text, '') as text,
+    attached,
+    attached_from
 from {{ seed_rows('utterances') }}

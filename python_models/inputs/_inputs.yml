@@ -15,7 +15,7 @@ models:
       - name: kind
         description: One of completeness, range and drift.
       - name: measure
-        description: The column of stg_participant_profiles that is checked.
+        description: The column of int_participant_profiles that is checked.
       - name: description
         description: What is expected.
       - name: observed
@@ -39,14 +39,14 @@ models:
           - in_range:
               arguments: {min: 0}
 
-  - name: stg_cycles
+  - name: dq_cycles
     description: One row per tangle of parents or of dependencies.
     data_tests:
       - unique_key:
-          arguments: {columns: [file, source_row]}
+          arguments: {columns: [seed, source_row]}
     columns:
-      - name: file
-        description: The file, within the study.
+      - name: seed
+        description: Either subtasks or dependencies.
       - name: source_row
         description: The row of the seed file, counted as a spreadsheet shows it.
       - name: subtask_ids
@@ -56,7 +56,7 @@ models:
     description: 'One row: the settings in force.'
     data_tests:
       - unique_key:
-          arguments: {columns: [study_dir]}
+          arguments: {columns: [scoring]}
     columns:
       - name: grade_scales
         description: The lowest and highest value of each grade.
@@ -84,6 +84,8 @@ models:
         description: exact, estimate, or auto to be exact where that is cheap.
       - name: scoring_effort
         description: Multiplies the number of pairs that an estimate scores.
+      - name: device
+        description: Where the models run.
       - name: scheduler_address
         description: A Dask scheduler to score on, such as tcp://host:8786.
       - name: cache_dir
@@ -94,7 +96,5 @@ models:
         description: Quadrature points per random effect.
       - name: bootstrap_replicates
         description: Parametric bootstrap replicates per regression.
-      - name: study_dir
-        description: The study's folder.
       - name: problems
         description: Invalid settings, each with a remedy.

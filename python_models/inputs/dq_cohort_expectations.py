@@ -2,11 +2,12 @@ from typing import Any
 
 import polars as pl
 
+from atwork.dbt_plugin import settings_in
 from atwork.quality.expectations import check_cohorts
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:
-    settings = dbt.ref("stg_settings").pl().row(0, named=True)
+    settings = settings_in(dbt.ref("stg_settings"))
     included = dbt.ref("int_participants").pl()
-    profiles = dbt.ref("stg_participant_profiles").pl()
+    profiles = dbt.ref("int_participant_profiles").pl()
     return check_cohorts(profiles.join(included, on="participant_id", how="semi"), settings)

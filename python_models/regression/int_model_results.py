@@ -2,14 +2,14 @@ from typing import Any
 
 import polars as pl
 
+from atwork.dbt_plugin import settings_in
 from atwork.regressions import run_regressions
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:
     rows = dbt.ref("int_regression_rows")
     regressions = dbt.ref("stg_regressions")
-    stored_settings = dbt.ref("stg_settings")
-    settings = stored_settings.pl().row(0, named=True)
+    settings = settings_in(dbt.ref("stg_settings"))
     return run_regressions(
         rows.pl(),
         regressions.pl(),

@@ -2,11 +2,12 @@ from typing import Any
 
 import polars as pl
 
+from atwork.dbt_plugin import settings_in
 from atwork.language.session import Session
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:
-    settings = dbt.ref("stg_settings").pl().row(0, named=True)
+    settings = settings_in(dbt.ref("stg_settings"))
     traces = dbt.ref("int_traces").pl()
     used = [] if traces.is_empty() else Session(settings).describe()
     schema = dict.fromkeys(("role", "name", "revision", "precision"), pl.String)

@@ -2,11 +2,12 @@ from typing import Any
 
 import polars as pl
 
+from atwork.dbt_plugin import settings_in
 from atwork.measures.semantic.scores import score_study
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:
-    settings = dbt.ref("stg_settings").pl().row(0, named=True)
+    settings = settings_in(dbt.ref("stg_settings"))
     texts = dbt.ref("int_texts").pl()
     chunks = dbt.ref("int_chunks").pl()
     links = dbt.ref("int_chunk_links").pl()

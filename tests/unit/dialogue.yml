@@ -3,29 +3,29 @@ unit_tests:
     model: int_codes
     given:
       - {input: ref('stg_settings'), rows: [{coder_rule: majority}]}
-      - {input: ref('stg_subtasks'), rows: [{subtask_id: a}, {subtask_id: b}]}
       - input: ref('int_utterances')
         format: csv
         rows: |
           participant_id,turn,speaker
           p,1,user
           p,2,user
-      - input: ref('stg_readings')
+      - input: ref('int_readings')
         format: csv
         rows: |
-          participant_id,turn,speaker,coder,is_counted
-          p,1,user,A,true
-          p,1,user,B,true
-          p,2,user,A,true
+          participant_id,turn,speaker,coder,is_subtask,is_counted
+          p,1,user,A,true,true
+          p,1,user,B,true,true
+          p,2,user,A,false,true
+          p,2,user,B,true,true
       - input: ref('stg_codes')
         format: csv
         rows: |
-          participant_id,turn,speaker,coder,code
-          p,1,user,A,a
-          p,1,user,B,a
-          p,1,user,A,b
-          p,1,user,A,b
-          p,2,user,A,NEXT
+          participant_id,turn,speaker,coder,code,is_subtask
+          p,1,user,A,a,true
+          p,1,user,B,a,true
+          p,1,user,A,b,true
+          p,1,user,A,b,true
+          p,2,user,A,NEXT,false
     expect:
       rows:
         - {turn: 1, code: a, is_subtask: true}
@@ -141,3 +141,55 @@ unit_tests:
         - {step: 1, distance_to_frontier: null}
         - {step: 2, distance_to_frontier: 4}
         - {step: 3, distance_to_frontier: null}
+
+  - name: steps_go_by_time_but_keep_each_chats_order
+    model: int_utterances
+    given:
+      - {input: ref('int_participants'), rows: [{participant_id: p}]}
+      - input: ref('stg_utterances')
+        format: csv
+        rows: |
+          source_row,participant_id,turn,speaker,conversation_id
+          1,p,1,user,main
+          2,p,1,assistant,main
+          3,p,2,user,main
+          4,p,2,assistant,main
+          5,p,3,user,side
+          6,p,3,assistant,side
+          7,p,4,user,pasted
+      - input: ref('int_times')
+        format: csv
+        rows: |
+          source_row,sent_at
+          1,2026-03-01 10:00:00
+          3,2026-03-01 11:00:00
+          4,2026-03-01 09:00:00
+          6,2026-03-01 10:30:00
+    expect:
+      format: csv
+      rows: |
+        turn,speaker,step
+        1,user,1
+        1,assistant,2
+        3,user,3
+        3,assistant,4
+        2,user,5
+        2,assistant,6
+        4,user,7
+
+  - name: a_date_is_read_as_the_files_other_dates_show
+    model: int_times
+    given:
+      - input: ref('stg_utterances')
+        rows: [{source_row: 1, sent_at: 3/4/2026 10:00}, {source_row: 2, sent_at: 13/4/2026 10:00}]
+    expect:
+      rows:
+        - {source_row: 1, sent_at: 2026-04-03 10:00:00}
+        - {source_row: 2, sent_at: 2026-04-13 10:00:00}
+
+  - name: a_date_that_nothing_settles_is_not_guessed
+    model: int_times
+    given:
+      - {input: ref('stg_utterances'), rows: [{source_row: 1, sent_at: 3/4/2026 10:00}]}
+    expect:
+      rows: [{source_row: 1, sent_at: null}]

@@ -1,6 +1,6 @@
 unit_tests:
   - name: quotes_are_found_whatever_their_white_space
-    model: stg_quotes
+    model: int_quotes
     given:
       - input: ref('stg_utterances')
         rows: [{participant_id: p, turn: 1, speaker: user, text: "ab\u00a0cd\n ab"}]
@@ -39,7 +39,7 @@ unit_tests:
           3,p,1,assistant,s,A
           4,p,1,assistant,s,not_counted
       - &quotes
-        input: ref('stg_quotes')
+        input: ref('int_quotes')
         format: csv
         rows: |
           source_row,visible_start,visible_end
@@ -96,63 +96,37 @@ unit_tests:
       - input: ref('int_texts')
         rows:
           - {participant_id: p, side: passage, subtask_id: s, text: "The **Interest**, the interest: $2.31M debt"}
-          - {participant_id: p, side: report, text: "the INTEREST is $2.31M."}
+          - {participant_id: p, side: passage, subtask_id: s, text: '2 \times \text{x}'}
+          - {participant_id: p, side: report, text: "the INTEREST is $2.31M, times the text."}
           - {participant_id: q, side: report, text: debt}
     expect:
       rows: [{participant_id: p, subtask_id: s, word: interest}]
 
-  - name: numbers_are_read_by_value
-    model: int_numbers
-    given:
-      - input: ref('int_texts')
-        rows:
-          - {text_id: 1, text: "4,189 or 4189 or $4,189.00 or (4,189) or -4189"}
-          - {text_id: 2, text: "$2.31M, 2.31 million, 2,310,000"}
-          - {text_id: 3, text: "12.0% and 12 percent"}
-          - {text_id: 4, text: "2,022 and $2022 but not 2022, 20, 0 or 1900; 21 and 2101"}
-          - {text_id: 5, text: "21. One\n## 3.2 Heading at https://a.example/4189 [34] on March 31, 2023"}
-          - {text_id: 6, text: "2023-04-30, 30/04/2023, 31 Dec, the 31st, FY2345, v1.22.3【44†source】"}
-          - {text_id: 7, text: "In March 25% of it went at 7.25x for 5 months"}
-    expect:
-      format: csv
-      rows: |
-        text_id,amount,is_percent
-        1,4189,false
-        1,4189,false
-        1,4189,false
-        1,4189,false
-        1,4189,false
-        2,2310000,false
-        2,2310000,false
-        2,2310000,false
-        3,12,true
-        3,12,true
-        4,2022,false
-        4,2022,false
-        4,21,false
-        4,2101,false
-        7,25,true
-        7,7.25,false
-
   - name: a_scaled_number_matches_its_face_and_its_amount
     model: int_number_matches
     given:
-      - input: ref('int_texts')
-        rows:
-          - {text_id: 1, participant_id: p, side: passage, subtask_id: s}
-          - {text_id: 2, participant_id: p, side: report}
+      - {input: ref('int_texts'), rows: [{text_id: 2, participant_id: p}]}
+      - input: ref('int_utterances')
+        rows: [{participant_id: p, step: 2, turn: 1, speaker: assistant}]
+      - input: ref('int_passages')
+        rows: [{participant_id: p, turn: 1, subtask_id: s, start_char: 1, end_char: 30}]
+      - input: ref('int_utterance_numbers')
+        format: csv
+        rows: |
+          participant_id,step,start_char,written,amount,face_amount,is_percent,is_scaled
+          p,2,0,4189 thousand,4189000,4189,false,true
+          p,2,20,45%,45,,true,false
+          p,2,30,77,77,,false,false
       - input: ref('int_numbers')
         format: csv
         rows: |
           text_id,start_char,written,amount,face_amount,is_percent,is_scaled
-          1,0,4189 thousand,4189000,4189,false,true
-          1,1,4189000,4189000,,false,false
-          1,2,45%,45,,true,false
           2,0,4189,4189,,false,false
           2,1,4189000,4189000,,false,false
           2,2,4189 million,4189000000,4189,false,true
           2,3,45,45,,false,false
           2,4,4189%,4189,,true,false
+          2,5,77,77,,false,false
     expect:
       rows: [{written: "4189"}, {written: "4189000"}]
 

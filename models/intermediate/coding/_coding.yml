@@ -15,6 +15,8 @@ models:
         description: Either user or assistant.
       - name: code
         description: A subtask id, or an inductive code of the codebook.
+      - name: is_subtask
+        description: The code is a subtask, and not an inductive code.
       - name: readers
         description: Who read the utterance, sorted.
       - name: coders
@@ -42,10 +44,12 @@ models:
         description: The grade as a whole number.
 
   - name: int_shared_readings
-    description: One row per utterance with several readers, under its cohort and again under null.
+    description: >-
+      One row per utterance and kind of code with several readers, under its cohort and again under
+      null.
     data_tests:
       - unique_key:
-          arguments: {columns: [cohort, participant_id, turn, speaker]}
+          arguments: {columns: [cohort, participant_id, turn, speaker, is_subtask]}
     columns:
       - name: cohort
         description: The cohort; null for the whole study.
@@ -55,5 +59,7 @@ models:
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker
         description: Either user or assistant.
+      - name: is_subtask
+        description: The reading was for subtasks, and not for inductive codes.
       - name: readers
         description: Who read the utterance, sorted.

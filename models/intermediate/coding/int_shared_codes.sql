@@ -3,9 +3,11 @@ select
     participant_id,
     turn,
     speaker,
-    codes.code,
+    code,
+    is_subtask,
     readings.readers,
     list_sort(list(distinct codes.coder)) as coders
-from {{ ref('int_shared_readings') }} as readings
-inner join {{ ref('stg_codes') }} as codes using (participant_id, turn, speaker)
+from {{ ref('stg_codes') }} as codes
+inner join {{ ref('int_shared_readings') }} as readings
+    using (participant_id, turn, speaker, is_subtask)
 group by all

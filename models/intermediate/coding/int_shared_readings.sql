@@ -1,8 +1,8 @@
--- Each utterance stands twice: under its cohort, and under null for the whole study.
+-- Each reading stands twice: under its cohort, and under null for the whole study.
 with readers as (
-    select participant_id, turn, speaker, list(coder order by coder) as readers
-    from {{ ref('stg_readings') }}
-    group by participant_id, turn, speaker
+    select participant_id, turn, speaker, is_subtask, list(coder order by coder) as readers
+    from {{ ref('int_readings') }}
+    group by participant_id, turn, speaker, is_subtask
     having count(*) > 1
 )
 
@@ -11,6 +11,7 @@ select
     participant_id,
     readers.turn,
     readers.speaker,
+    readers.is_subtask,
     readers.readers
 from readers
 inner join {{ ref('int_participants') }} as participants using (participant_id)

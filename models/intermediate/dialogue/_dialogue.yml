@@ -14,7 +14,7 @@ models:
       - name: code
         description: A subtask id, or an inductive code of the codebook.
       - name: step
-        description: The utterance's place in the participant's transcript, from 1.
+        description: The utterance's place in the participant's transcript, by time, from 1.
       - name: is_subtask
         description: The code is a subtask, and not an inductive code.
       - name: coders
@@ -63,7 +63,7 @@ models:
       - name: subtask_id
         description: The subtask.
       - name: step
-        description: The utterance's place in the participant's transcript, from 1.
+        description: The utterance's place in the participant's transcript, by time, from 1.
       - name: attention
         description: The subtask's equal share of the utterance's one unit (Eq. 12).
       - name: cumulative_attention
@@ -82,7 +82,7 @@ models:
       - name: cohort
         description: The participant's cohort; main where none is given.
       - name: awaits_coding
-        description: There is a transcript, but no code that counts.
+        description: There is a transcript, but no subtask code that counts.
       - name: has_report
         description: There is a document with at least one word.
       - name: is_reference
@@ -143,8 +143,14 @@ models:
       - name: speaker
         description: Either user or assistant.
       - name: step
-        description: The utterance's place in the participant's transcript, from 1.
+        description: The utterance's place in the participant's transcript, by time, from 1.
       - name: conversation_id
         description: The conversation that the utterance belongs to, if given.
+      - name: sent_at
+        description: When it was sent, in UTC, if that is known.
       - name: text
         description: The text. It is a participant's, so keep it private.
+      - name: traced_text
+        description: The text, then any attached text. A source is a place in this.
+      - name: attached_from
+        description: The names of the files attached to a prompt.

@@ -2,8 +2,8 @@
 with readings as (
     select
         *,
-        count(*) over (partition by participant_id, turn, speaker) as n_readers
-    from {{ ref('stg_readings') }}
+        count(*) over (partition by participant_id, turn, speaker, is_subtask) as n_readers
+    from {{ ref('int_readings') }}
     where is_counted
 )
 
@@ -13,12 +13,10 @@ select
     speaker,
     codes.code,
     utterances.step,
-    codes.code in (
-        select subtasks.subtask_id from {{ ref('stg_subtasks') }} as subtasks
-    ) as is_subtask,
+    is_subtask,
     list_sort(list(distinct coder)) as coders
 from {{ ref('stg_codes') }} as codes
-inner join readings using (participant_id, turn, speaker, coder)
+inner join readings using (participant_id, turn, speaker, coder, is_subtask)
 inner join {{ ref('int_utterances') }} as utterances using (participant_id, turn, speaker)
 group by all
 having {{ setting('coder_rule') }} != 'majority' or count(distinct coder) > max(n_readers) / 2

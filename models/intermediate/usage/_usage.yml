@@ -79,7 +79,7 @@ models:
         description: The number as it is written.
 
   - name: int_numbers
-    description: One row per number that counts in a passage or document (Section 4.1.3).
+    description: One row per number that counts in a document (Section 4.1.3).
     data_tests:
       - unique_key:
           arguments: {columns: [text_id, start_char]}
@@ -316,7 +316,7 @@ models:
       - name: participant_id
         description: The participant.
       - name: step
-        description: The utterance's place in the participant's transcript, from 1.
+        description: The utterance's place in the participant's transcript, by time, from 1.
       - name: start_char
         description: Where it starts in its text, in code points from 0.
       - name: written

@@ -1,26 +1,22 @@
 -- Section 4.1.3: the places in a report that hold a value of a subtask's passages.
-with numbers as (
-    select
-        keyed.*,
-        texts.participant_id,
-        texts.subtask_id,
-        texts.side
-    from ({{ number_keys(ref('int_numbers')) }}) as keyed
-    inner join {{ ref('int_texts') }} as texts using (text_id)
-),
-
-offered as (
-    select distinct participant_id, subtask_id, offers from numbers
-    where side = 'passage'
+-- A passage's numbers are read in its whole response, since a quote may cut through a formula.
+with offered as (
+    select distinct participant_id, passages.subtask_id, numbers.offers
+    from ({{ number_keys(ref('int_utterance_numbers')) }}) as numbers
+    inner join {{ ref('int_utterances') }} as utterances using (participant_id, step)
+    inner join {{ ref('int_passages') }} as passages using (participant_id, turn)
+    where
+        utterances.speaker = 'assistant'
+        and numbers.start_char < passages.end_char
+        and passages.start_char < numbers.start_char + length(numbers.written)
 )
 
 select distinct
-    reported.participant_id,
+    texts.participant_id,
     offered.subtask_id,
-    reported.text_id,
+    text_id,
     reported.start_char,
     reported.written
-from numbers as reported
-inner join offered
-    on reported.participant_id = offered.participant_id and reported.seeks = offered.offers
-where reported.side = 'report'
+from ({{ number_keys(ref('int_numbers')) }}) as reported
+inner join {{ ref('int_texts') }} as texts using (text_id)
+inner join offered on texts.participant_id = offered.participant_id and reported.seeks = offered.offers

@@ -1,1 +1,3 @@
-{{ numbers_in(ref('int_texts'), 'text_id') }}
+select text_id, unnest(atwork_numbers(text), recursive := true)
+from {{ ref('int_texts') }}
+where side = 'report'

@@ -35,7 +35,7 @@ lengths as (
 ),
 
 quotes as (
-    select * from {{ ref('stg_quotes') }}
+    select * from {{ ref('int_quotes') }}
     where {{ setting('passage_unit') }} = 'quote'
 ),
 

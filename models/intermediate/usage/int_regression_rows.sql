@@ -1,16 +1,10 @@
--- depends_on: {{ ref('stg_covariates') }}
+-- depends_on: {{ ref('int_covariates') }}
 {% set facts = ref('fct_participant_subtasks') %}
 {% set built = execute and load_relation(facts) %}
-{% set columns = adapter.get_columns_in_relation(facts) if built else [] %}
 {% set covariates = run_query(
-    'select covariate, count(number) = count(*) from ' ~ ref('stg_covariates')
+    'select covariate, count(number) = count(*) from ' ~ ref('int_covariates')
     ~ ' group by all order by all'
 ) if built else [] %}
-{% for name, _ in covariates if name in columns | map(attribute='name') %}
-    {% do exceptions.raise_compiler_error(
-        'seeds/participants.csv: the column ' ~ name ~ ' has the name of a measure. Rename it.'
-    ) %}
-{% endfor %}
 
 with covariates as (
     -- noqa: disable=LT02
@@ -21,7 +15,7 @@ with covariates as (
         {% endfor %}
         participant_id
     -- noqa: enable=LT02
-    from {{ ref('stg_covariates') }}
+    from {{ ref('int_covariates') }}
     group by participant_id
 )
 

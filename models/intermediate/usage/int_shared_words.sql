@@ -1,13 +1,18 @@
 -- Section 4.1.2. Punctuation is not part of a word, and what starts with a digit is a number.
-with vocabulary as (
+with pages as (
+    select participant_id, subtask_id, side, atwork_fold(atwork_page(text)) as page
+    from {{ ref('int_texts') }}
+),
+
+vocabulary as (
     select distinct participant_id, subtask_id, side, word
     from (
         select
             *,
             unnest(
-                regexp_extract_all({{ folded('text') }}, '[\pL\pN][\pL\pM\pN]*(''\pL+)*')
+                regexp_extract_all(page, '[\pL\pN][\pL\pM\pN]*(''\pL+)*')
             ) as word
-        from {{ ref('int_texts') }}
+        from pages
     )
 ),
 

@@ -1,1 +1,2 @@
-{{ numbers_in(ref('int_utterances'), 'participant_id, step') }}
+select participant_id, step, unnest(atwork_numbers(traced_text), recursive := true)
+from {{ ref('int_utterances') }}

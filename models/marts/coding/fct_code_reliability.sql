@@ -1,28 +1,41 @@
 -- Krippendorff's nominal alpha for "has the code", on utterances with two readers or more.
 with material as (
-    select cohort, count(*) as n_utterances, sum(len(readers)) as n_readings
+    select
+        cohort,
+        is_subtask,
+        count(distinct row(participant_id, turn, speaker)) as n_utterances,
+        sum(len(readers)) as n_readings
     from {{ ref('int_shared_readings') }}
-    group by cohort
+    group by cohort, rollup(is_subtask)
 ),
 
 all_codes as (
-    select subtask_id as code from {{ ref('stg_subtasks') }}
+    select code, is_subtask from {{ ref('dim_codes') }}
     union all
-    select code from {{ ref('stg_codebook') }}
-    union all
-    select null
+    select null, null
+),
+
+by_code as (
+    select
+        codes.cohort,
+        codes.code,
+        material.n_readings,
+        sum(len(coders)) as n_given,
+        {{ stable_sum('len(coders) * (len(readers) - len(coders)) / (len(readers) - 1)') }} as clashes
+    from {{ ref('int_shared_codes') }} as codes
+    inner join material
+        on (codes.cohort, codes.is_subtask) is not distinct from (material.cohort, material.is_subtask)
+    group by all
 ),
 
 given as (
     select
         cohort,
         code,
-        count(distinct code) as n_codes,
-        sum(len(coders)) as n_given,
-        list_sum(list_sort(list(
-            len(coders) * (len(readers) - len(coders)) / (len(readers) - 1)
-        ))) as clashes
-    from {{ ref('int_shared_codes') }}
+        sum(n_readings) as n_decisions,
+        sum(n_given) as n_given,
+        {{ stable_sum('clashes') }} as clashes
+    from by_code
     group by cohort, rollup(code)
 ),
 
@@ -43,10 +56,10 @@ select
     cast(coalesce(given.n_given, 0) as integer) as n_given,
     pairs.agreement,
     pairs.kappa,
-    1 - (material.n_readings * given.n_codes - 1) * given.clashes
-    / nullif(given.n_given * (material.n_readings * given.n_codes - given.n_given), 0) as alpha
+    1 - (given.n_decisions - 1) * given.clashes
+    / nullif(given.n_given * (given.n_decisions - given.n_given), 0) as alpha
 from material
-cross join all_codes
+inner join all_codes on material.is_subtask is not distinct from all_codes.is_subtask
 left join given on (material.cohort, all_codes.code) is not distinct from (given.cohort, given.code)
 left join pairs on (material.cohort, all_codes.code) is not distinct from (pairs.cohort, pairs.code)
 order by material.cohort nulls first, all_codes.code nulls first

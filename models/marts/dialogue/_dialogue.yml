@@ -14,7 +14,7 @@ models:
       - name: subtask_id
         description: The subtask.
       - name: step
-        description: The utterance's place in the participant's transcript, from 1.
+        description: The utterance's place in the participant's transcript, by time, from 1.
       - name: attention
         description: The subtask's equal share of the utterance's one unit (Eq. 12).
         data_tests:
@@ -70,9 +70,11 @@ models:
       - name: speaker
         description: Either user or assistant.
       - name: step
-        description: The utterance's place in the participant's transcript, from 1.
+        description: The utterance's place in the participant's transcript, by time, from 1.
       - name: conversation_id
         description: The conversation that the utterance belongs to, if given.
+      - name: sent_at
+        description: When it was sent, in UTC, if that is known.
       - name: n_words
         description: The number of words.
       - name: n_subtasks

@@ -18,6 +18,7 @@ select
     utterances.speaker,
     step,
     utterances.conversation_id,
+    utterances.sent_at,
     len({{ words('utterances.text') }}) as n_words,
     coalesce(coded.n_subtasks, 0) as n_subtasks,
     coded.coherence

@@ -82,5 +82,7 @@ models:
         description: Where the source starts in its utterance, in code points from 0.
       - name: source_end
         description: Where the source ends in its utterance, exclusive.
+      - name: attached_from
+        description: The prompt's attachments, if the source is in one of them.
       - name: subtask_ids
         description: The subtasks whose passages hold the source, sorted.

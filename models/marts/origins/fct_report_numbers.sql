@@ -3,7 +3,6 @@ with reported as (
     select keyed.*, texts.participant_id
     from ({{ number_keys(ref('int_numbers')) }}) as keyed
     inner join {{ ref('int_texts') }} as texts using (text_id)
-    where texts.side = 'report'
 ),
 
 spoken as (

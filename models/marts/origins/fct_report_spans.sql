@@ -15,6 +15,8 @@ select
     utterances.speaker,
     spans.source_start,
     spans.source_end,
+    case when spans.source_start >= length(utterances.text) then utterances.attached_from end
+        as attached_from,
     coalesce(subtasks.subtask_ids, []) as subtask_ids
 from {{ ref('int_traces') }} as spans
 left join {{ ref('int_utterances') }} as utterances using (participant_id, step)

@@ -58,14 +58,33 @@ models:
 
   - name: fct_build
     description: >-
-      One row if the results come from a whole build of the current inputs, and none otherwise.
+      One row if every result came from the inputs of the last run, and none otherwise.
     data_tests:
       - unique_key:
           arguments: {columns: [input_fingerprint]}
     columns:
       - name: input_fingerprint
         description: A hash of the seed files and dbt_project.yml.
+      - name: code_fingerprint
+        description: A hash of the release, its packages' versions and the study's macros.
       - name: given_settings
         description: The vars that were given, as JSON.
       - name: versions
         description: The versions of the packages that ran.
+
+  - name: dim_codes
+    description: One row per subtask or inductive code.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [code]}
+    columns:
+      - name: code
+        description: A subtask id, or an inductive code of the codebook.
+      - name: name
+        description: The name that people read.
+      - name: is_subtask
+        description: The code is a subtask, and not an inductive code.
+      - name: is_in_vivo
+        description: The code or its name is three words or more of an utterance that has it.
+      - name: source_row
+        description: The row of the seed file, counted as a spreadsheet shows it.

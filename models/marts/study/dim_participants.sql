@@ -1,7 +1,7 @@
 with chunks as (
     select
         {% for side in ['passage', 'report'] %}
-            {% for size in [20, 50, 100] %}
+            {% for size in chunk_sizes() %}
                 count(*) filter (texts.side = '{{ side }}' and chunks.size = {{ size }})
                     as {{ side }}_chunks_{{ size }},
             {% endfor %}
@@ -22,7 +22,7 @@ select
     profiles.report_words,
     profiles.n_graded,
     coalesce(columns('^(passage|report)_chunks_\d+$'), 0)
-from {{ ref('stg_participant_profiles') }} as profiles
+from {{ ref('int_participant_profiles') }} as profiles
 semi join {{ ref('int_participants') }} using (participant_id)
 left join chunks using (participant_id)
 order by participant_id

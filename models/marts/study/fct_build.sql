@@ -1,32 +1,39 @@
 {{ config(post_hook='{{ show_results() }}') }}
 
--- Built last, so that its row vouches for all that the report reads.
+-- Every other table leads to one of these, so the row vouches for them all.
 {% for table in [
     'dim_participants',
     'dim_subtasks',
     'dq_cohort_expectations',
+    'fct_code_disagreements',
     'fct_code_reliability',
+    'fct_grade_disagreements',
     'fct_grade_reliability',
-    'fct_report_spans',
-    'fct_report_numbers',
-    'fct_usage_loadings',
-    'fct_models',
-    'int_strongest_pairs',
-    'fct_model_fits',
-    'fct_model_terms',
+    'fct_inductive_cohorts',
+    'fct_inductive_subtasks',
     'fct_model_comparisons',
     'fct_model_dropped_rows',
+    'fct_model_fits',
+    'fct_model_marginal_effects',
+    'fct_model_participant_effects',
     'fct_model_predictions',
     'fct_model_proportional_odds',
     'fct_model_robustness',
-    'fct_model_participant_effects',
+    'fct_model_terms',
+    'fct_models',
+    'fct_report_numbers',
+    'fct_report_spans',
+    'fct_turn_review',
+    'fct_usage_loadings',
+    'int_strongest_pairs',
 ] %}
 -- depends_on: {{ ref(table) }}
 {% endfor %}
 
 select
     input_fingerprint,
+    atwork_code_fingerprint() as code_fingerprint,
     given_settings,
     atwork_versions() as versions
 from {{ ref('stg_invocation') }}
-where {{ 'true' if all_ancestors_selected() else 'false' }}
+where atwork_are_current({{ sql_texts(parent_tables()) }}, {{ sql_text(given_settings()) }})

@@ -24,10 +24,10 @@ SUMMARIES = {
             '{} without a report, {} without grades',
             cohort, count(*), count(excluded),
             count(*) filter (excluded is null and n_turns = 0),
-            count(*) filter (excluded is null and n_turns > 0 and n_codes = 0),
+            count(*) filter (excluded is null and n_turns > 0 and n_subtask_codes = 0),
             count(*) filter (excluded is null and report_words = 0),
             count(*) filter (excluded is null and n_graded = 0))
-        from stg_participant_profiles group by cohort order by cohort""",
+        from int_participant_profiles group by cohort order by cohort""",
     "Expectations not met (dq_cohort_expectations)": """
         select format('{}: {}', cohort, description || coalesce(' Observed: ' || observed, ''))
         from dq_cohort_expectations where not is_met order by all""",

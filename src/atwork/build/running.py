@@ -8,8 +8,9 @@ from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.study import folders
-from atwork.study.scaffold import refresh_vendor
-from atwork.study.seeds import LAYOUTS, REQUIRED_SEEDS, read_seed
+from atwork.study.delimited import NotText, decode
+from atwork.study.scaffold import upgrade
+from atwork.study.seeds import LAYOUTS, REQUIRED_SEEDS
 from atwork.study.store import recover
 
 GATE = "input_has_no_errors"
@@ -22,17 +23,16 @@ def prepare(folder: Path) -> None:
     if (folder / folders.DATABASE).exists():
         with folders.connect(folder, read_only=False):
             pass
-    refresh_vendor(folder)
+    upgrade(folder)
 
 
 def _check_seed_files(folder: Path) -> None:
     seeds = folders.seed_files(folder)
     for path in seeds:
         try:
-            path.read_text(encoding="utf-8")
-        except UnicodeDecodeError:
-            _, problem, remedy = read_seed(path).problems[0]
-            raise AtworkError(f"{path}: {problem} {remedy}") from None
+            decode(path.read_bytes())
+        except NotText as error:
+            raise AtworkError(f"{path}: {error}") from None
     names = {path.stem for path in seeds}
     for path in (folder / "seeds").glob("*"):
         name = path.name.lower().partition(".")[0]
@@ -48,15 +48,16 @@ def _check_seed_files(folder: Path) -> None:
 
 def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
     """Run `dbt build`, and give each node's result by its name."""
-    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
+
+    from atwork import dbt_plugin
 
     # On a full disk, each line that dbt cannot log would print a traceback.
     logging.raiseExceptions = False
     with chdir(folder):
         here = ["--project-dir", str(Path.cwd()), "--profiles-dir", str(Path.cwd())]
         outcome = dbtRunner().invoke(["build", *here, *arguments])
-    DuckDBConnectionManager.close_all_connections()  # dbt would keep the database locked
+    dbt_plugin.finish()
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if outcome.exception:

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from atwork.errors import AtworkError
 from atwork.importing import files, sheets
+from atwork.study import delimited
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -28,7 +29,7 @@ def read(path: Path, warn: Warn) -> str:
         # Markdown saved from a word processor carries its pictures as text.
         return re.sub(r"data:[\w/+.-]{1,60};base64,[\w+/=]+", "", files.read_text(path))
     reader = {".docx": _word, ".pdf": _pdf}.get(suffix, _workbook)
-    return files.unix_lines(reader(path, warn))
+    return delimited.unix_lines(reader(path, warn))
 
 
 def html_text(element: "Tag") -> str:

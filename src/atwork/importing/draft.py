@@ -9,6 +9,7 @@ from atwork.errors import AtworkError
 from atwork.importing.participants import Roster
 from atwork.importing.table import Table
 from atwork.study import folders, store
+from atwork.study.scaffold import keep_codebook_out_of_git
 
 SET_ASIDE = "set_aside"
 
@@ -61,6 +62,7 @@ def editing(folder: Path, cohort: str | None = None, replace: bool = False) -> I
     """Lock the study, and save the draft if the block ends without an error."""
     with folders.exclusive(folder):
         store.recover(folder)
+        keep_codebook_out_of_git(folder)
         draft = Draft(folder, cohort, replace)
         yield draft
         draft.save()

@@ -14,6 +14,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from atwork.errors import AtworkError
+from atwork.study.delimited import plain_text, unix_lines
 
 MIB = 1 << 20
 MAX_JSON_BYTES = 1024 * MIB
@@ -55,7 +56,8 @@ def expand(
 def _walk(folder: Path) -> Iterator[Path]:
     entries = sorted(
         (entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$", "__MACOSX"))),
-        key=lambda entry: re.sub(r"\d+", lambda digits: digits[0].zfill(20), entry.name.lower()),
+        # By stem, so that "P1.txt" comes before "P1 day 2.txt".
+        key=lambda entry: (_natural(entry.stem if entry.is_file() else entry.name), entry.name),
     )
     # The rest of an unpacked export is the account's private data.
     for entry in [entry for entry in entries if EXPORT_PART.fullmatch(entry.name)] or entries:
@@ -63,6 +65,11 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield entry
         elif entry.is_dir() and not folder.resolve().is_relative_to(entry.resolve()):
             yield from _walk(entry)
+
+
+def _natural(name: str) -> str:
+    spaced = re.sub(r"[\W_]+", " ", name.lower())
+    return re.sub(r" ?(\d+)", lambda digits: f" {digits[1].zfill(20)}", spaced)
 
 
 @contextmanager
@@ -98,25 +105,8 @@ def read_bytes(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     return path.read_bytes()
 
 
-def decode(content: bytes) -> str:
-    try:
-        text = content.decode("utf-8")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise AtworkError(
-            f'line {line} is not UTF-8 text. Save the file as UTF-8 (in Excel, "CSV UTF-8").'
-        ) from None
-    if text.count("\0") * 4 > len(text):
-        raise AtworkError("it is not UTF-8 text. Save the file as UTF-8.")
-    return text
-
-
 def read_text(path: Path) -> str:
-    return unix_lines(decode(read_bytes(path)).removeprefix("\ufeff"))
-
-
-def unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return plain_text(read_bytes(path))
 
 
 def storable(text: str) -> str:

@@ -2,20 +2,12 @@
 
 import difflib
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from atwork.errors import AtworkError
 from atwork.importing.table import Cells
-
-TYPOGRAPHY = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"", "\u200b\ufeff\0")
-
-
-def fold(label: str) -> str:
-    """Set aside letter case, spacing and typography."""
-    plain = unicodedata.normalize("NFKC", label).translate(TYPOGRAPHY)
-    return " ".join(plain.casefold().split())
+from atwork.study.cells import fold
 
 
 def folded(mapping: Mapping[str, str] | None) -> dict[str, str]:

@@ -5,17 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from atwork.errors import AtworkError
-from atwork.importing.names import fold
 from atwork.importing.table import Table
+from atwork.study.cells import fold, looks_damaged
 
 FILE_TYPE = re.compile(r"\.(txt|md|markdown|docx?|rtf|pdf|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
 KIND = r"(?:transcripts?|chat(?:gpt)?|claude|conversations?(?:-\d+)?|export|final|report)"
 KIND_OF_FILE = re.compile(
     rf"^(?:{KIND}(?:[\s_.-]+|$))+|(?:[\s_.-]+{KIND})*(?:\s*\(\d+\))?$", re.IGNORECASE
-)
-MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-DATE_OR_EXPONENT = re.compile(
-    rf"\d{{4}}-\d\d-\d\d( .*)?|\d\d?/\d\d?/\d+|\d\d?[-. ]+{MONTH}|{MONTH}-\d\d|\d([.,]\d+)?E\+\d+"
 )
 
 
@@ -91,7 +87,7 @@ class Roster:
                 f"'{name}' is not a participant, but '{near}' is (spreadsheets drop leading "
                 f"zeros). {remedy}"
             )
-        if DATE_OR_EXPONENT.fullmatch(name):
+        if looks_damaged(name):
             raise AtworkError(
                 f"'{name}' looks like an id that a spreadsheet made a date or a number. {remedy}"
             )

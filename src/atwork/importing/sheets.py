@@ -5,14 +5,13 @@ import datetime
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.number_formats import display
-from atwork.study import seeds
+from atwork.study import delimited
 
 WORKBOOKS = (".xlsx", ".xlsm")
 SUFFIXES = (".csv", ".tsv", *WORKBOOKS)
@@ -44,8 +43,16 @@ class Sheet(NamedTuple):
 
     def header(self, score: Callable[[list[str]], int]) -> int | None:
         """Find the header, below any title, as the first record that scores best."""
-        scores = [score(record.cells) for record in self.records[: seeds.MAX_TITLE_ROWS]]
+        scores = [score(record.cells) for record in self.records[: delimited.MAX_TITLE_ROWS]]
         return scores.index(max(scores)) if any(scores) else None
+
+    def check_titles(self, top: int) -> None:
+        """Refuse to leave out what lies above the header, unless it is a title."""
+        header = self.records[top]
+        for record in self.records[:top]:
+            if not delimited.is_title(record.cells, header.cells):
+                fault = " ".join(delimited.ABOVE_HEADER).format(header.number)
+                raise AtworkError(f"{self.place(record)}: {fault}")
 
 
 def read(path: Path, score: Callable[[list[str]], int], warn: Callable[[str], None]) -> list[Sheet]:
@@ -55,25 +62,15 @@ def read(path: Path, score: Callable[[list[str]], int], warn: Callable[[str], No
     if path.suffix.lower() not in (*SUFFIXES, ".txt"):
         raise AtworkError("only CSV and .xlsx sheets are read. Save it as one of those.")
     text = files.read_text(path)
-    separator = max(seeds.SEPARATORS, key=lambda separator: _fit(text, separator, score))
+    separator, _ = delimited.find_header(text, lambda cells: score(cells) + 1 if cells[1:] else 0)
     records, number = [], 0
     try:
-        for number, cells in enumerate(seeds.records(text, separator), start=1):
+        for number, cells in enumerate(delimited.records(text, separator), start=1):
             if any(stripped := [cell.strip() for cell in cells]):
                 records.append(Record(number, stripped))
     except csv.Error:
-        raise AtworkError(f"row {number + 1}: {' '.join(seeds.OPEN_QUOTE)}") from None
+        raise AtworkError(f"row {number + 1}: {' '.join(delimited.OPEN_QUOTE)}") from None
     return [Sheet("", records, [])]
-
-
-def _fit(text: str, separator: str, score: Callable[[list[str]], int]) -> tuple[int, int]:
-    best = (0, 0)
-    try:
-        for cells in islice(seeds.records(text, separator), seeds.MAX_TITLE_ROWS):
-            best = max(best, (score(cells) if len(cells) > 1 else 0, len(cells)))
-    except csv.Error:
-        pass  # a wrong separator upsets the quoting
-    return best
 
 
 def read_workbook(path: Path, warn: Callable[[str], None]) -> list[Sheet]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.study import seeds
+from atwork.study import delimited, seeds
 
 Cells = dict[str, str | None]
 
@@ -58,9 +58,9 @@ class Table:
         }
 
     def render(self) -> bytes:
-        layout = seeds.LAYOUTS.get(self.path.stem, seeds.Layout(()))
+        layout = seeds.layout_of(self.path)
         text = (self.saved or b"").decode("utf-8-sig") if self._columns else ""
-        separator, header_index = seeds.find_header(text, layout.columns)
+        separator, header_index = delimited.find_header(text, layout.score)
         pieces = list(_pieces(text, separator))
         header, _, newline = pieces[header_index] if pieces else ([], "", "")
         newline = newline or "\n"
@@ -98,7 +98,7 @@ def _differs(row: Cells, as_read: Cells) -> bool:
 def _pieces(text: str, separator: str) -> Iterator[tuple[list[str], str, str]]:
     """Give each record's cells, its text in the file, and its line ending."""
     lines = io.StringIO(text, newline="").readlines()
-    reader, start = seeds.records(text, separator), 0
+    reader, start = delimited.records(text, separator), 0
     for record in reader:
         raw, start = "".join(lines[start : reader.line_num]), reader.line_num
         body = raw.rstrip("\r\n")

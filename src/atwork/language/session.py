@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from atwork.language.checkpoints import locate
 from atwork.study.cache import Cache, digest
+from atwork.study.settings import MODEL_ROLES
 
 if TYPE_CHECKING:
     from atwork.language.encoders import PairScorer
 
 Pair = tuple[str, str]
-ROLES = ("similarity_model", "embedding_model")
 SCORE = struct.Struct("<f?")  # the score, and whether the pair was cut to the token limit
 SECONDS_PER_SAVE = 10
 FIRST_SAVE_PAIRS = 32
@@ -60,7 +60,7 @@ class Session:
 
     def describe(self) -> list[tuple[str, str, str, str]]:
         """Each model's role, name, revision and precision. A folder's path stays private."""
-        names = {role: self.settings[role] for role in ROLES}
+        names = {role: self.settings[role] for role in MODEL_ROLES}
         return [
             (role, Path(name).name if Path(name).is_absolute() else name, *self.identity(role))
             for role, name in names.items()

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from atwork.errors import AtworkError
 from atwork.language.session import Session
+from atwork.terminal import say
 
 CONNECT_SECONDS = 30
 
@@ -21,10 +22,6 @@ class Job:
     cost: int
     work: Callable[[Any, Session], Any]  # its result must suit JSON
     data: Any
-
-
-def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
 
 
 def run_jobs(

@@ -4,7 +4,7 @@ import networkx as nx
 import polars as pl
 
 CYCLES = pl.Schema(
-    {"file": pl.String(), "source_row": pl.Int64(), "subtask_ids": pl.List(pl.String)}
+    {"seed": pl.String(), "source_row": pl.Int64(), "subtask_ids": pl.List(pl.String)}
 )
 DISTANCES = pl.Schema({"from_id": pl.String, "to_id": pl.String, "hops": pl.Int64})
 IMPLIED_ROOT = ""  # no id is blank
@@ -13,11 +13,11 @@ IMPLIED_ROOT = ""  # no id is blank
 def cycles(subtasks: pl.DataFrame, dependencies: pl.DataFrame) -> pl.DataFrame:
     """One cycle from each tangle of parents or of dependencies."""
     links = {
-        "seeds/subtasks.csv": subtasks.select("parent_id", "subtask_id", "source_row"),
-        "seeds/dependencies.csv": dependencies.select("before_id", "after_id", "source_row"),
+        "subtasks": subtasks.select("parent_id", "subtask_id", "source_row"),
+        "dependencies": dependencies.select("before_id", "after_id", "source_row"),
     }
     found = []
-    for file, edges in links.items():
+    for seed, edges in links.items():
         graph = nx.DiGraph(
             (start, end, {"row": row}) for start, end, row in edges.drop_nulls().rows()
         )
@@ -25,7 +25,7 @@ def cycles(subtasks: pl.DataFrame, dependencies: pl.DataFrame) -> pl.DataFrame:
             if (within := graph.subgraph(tangle)).number_of_edges():
                 cycle = nx.find_cycle(within, min(tangle))
                 last_row = max(graph.edges[edge]["row"] for edge in cycle)
-                found.append((file, last_row, [cycle[0][0], *(end for _, end in cycle)]))
+                found.append((seed, last_row, [cycle[0][0], *(end for _, end in cycle)]))
     return pl.DataFrame(sorted(found), schema=CYCLES, orient="row")
 
 

@@ -16,7 +16,7 @@ COUNTS = ("n_turns", "prompt_words", "response_words", "report_words", "codes_pe
 GRADES = {"mean_completeness": "completeness", "mean_quality": "output_quality"}
 COMPLETE = {
     "n_turns": "a transcript",
-    "n_codes": "codes",
+    "n_subtask_codes": "subtask codes",
     "report_words": "a report",
     "n_graded": "grades",
 }

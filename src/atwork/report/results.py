@@ -11,7 +11,7 @@ import duckdb
 import polars as pl
 
 from atwork.errors import AtworkError
-from atwork.study import folders
+from atwork.study import folders, release
 
 Row = dict[str, Any]
 # SVG, GraphML and Word cannot hold these. One space for each keeps offsets true.
@@ -48,6 +48,13 @@ class Results:
     def settings(self) -> Row:
         return self.row("from stg_settings")
 
+    @property
+    def codes(self) -> str:
+        """dim_codes as SQL, with a `label` and `shown_name` that keep in-vivo codes private."""
+        is_shown = f"{self.include_text} or not is_in_vivo"
+        return f"""(select *, if({is_shown}, code, 'codebook row ' || source_row) as label,
+            if({is_shown}, name, '[in a participant''s words]') as shown_name from dim_codes)"""
+
     @cached_property
     def subtasks(self) -> dict[str, Row]:
         """In outline order."""
@@ -69,8 +76,10 @@ def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
 def current_results(folder: Path, include_text: bool) -> Iterator[Results]:
     with folders.connect(folder) as database:
         try:
-            built = database.execute("select input_fingerprint from fct_build").fetchall()
-        except duckdb.CatalogException:
+            built = database.execute(
+                "select input_fingerprint, code_fingerprint from fct_build"
+            ).fetchall()
+        except (duckdb.CatalogException, duckdb.BinderException):
             built = []
         if not built:
             raise AtworkError(f"The last build of {folder} was not whole. Run `atwork build`.")
@@ -78,10 +87,8 @@ def current_results(folder: Path, include_text: bool) -> Iterator[Results]:
             raise AtworkError(
                 f"The seeds or settings of {folder} changed since its build. Run `atwork build`."
             )
-        try:
-            yield Results(database, folder, include_text)
-        except (duckdb.CatalogException, duckdb.BinderException) as error:
+        if built[0][1] != release.code_fingerprint(folder):
             raise AtworkError(
-                f"{folder} lacks a table or column of this version of atwork "
-                f"({str(error).splitlines()[0]}). Run `atwork build`."
-            ) from None
+                f"{folder} was built by another release, or with other macros. Run `atwork build`."
+            )
+        yield Results(database, folder, include_text)

@@ -47,7 +47,11 @@ def traced_reports(results: Results) -> Callable[[str], Traced]:
                 for row in documents[who]
                 for key in [row["text_id"]]
             ],
-            {key: row["text"] for row in utterances[who] if (key := utterance_key(row)) in cited},
+            {
+                key: row["traced_text"]
+                for row in utterances[who]
+                if (key := utterance_key(row)) in cited
+            },
         )
 
     return traced

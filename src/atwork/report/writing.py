@@ -11,7 +11,6 @@ import jinja2
 from atwork.report import exports, wording
 from atwork.report.blocks import Figure, Section, Table, unfolded
 from atwork.report.fits import read_fits
-from atwork.report.folder import PAGE, replacing
 from atwork.report.results import Results, current_results
 from atwork.report.sections.descriptives import descriptives
 from atwork.report.sections.findings import findings
@@ -26,6 +25,7 @@ from atwork.report.sections.task import task
 from atwork.report.semantic_graph import SemanticGraph
 from atwork.report.traced import utterance_key
 from atwork.study import folders
+from atwork.study.report_folder import NAME, PAGE, replacing
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("atwork.report"),
@@ -43,11 +43,11 @@ def write_report(folder: Path, include_text: bool = False) -> Path:
     """Gives the page's path."""
     with (
         folders.exclusive(folder),
-        replacing(folder / "report") as staging,
+        replacing(folder / NAME, folders.input_fingerprint(folder)) as staging,
         current_results(folder, include_text) as results,
     ):
         _write(results, staging)
-    return folder / "report" / PAGE
+    return folder / NAME / PAGE
 
 
 def _write(results: Results, out: Path) -> None:

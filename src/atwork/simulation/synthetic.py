@@ -70,10 +70,11 @@ def write_study(folder: Path, size: Size, seed: int) -> None:
         "grades",
     ):
         header = LAYOUTS[name].columns + ("years_experience",) * (name == "participants")
+        header = header[: header.index("sent_at")] if "sent_at" in header else header
         with (folder / "seeds" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([header, *tables[name]])
     truth = {"synthetic": True, "seed": seed, "size": asdict(size), "true_effects": TRUE_EFFECTS}
-    (folder / "seeds" / "synthetic.json").write_text(json.dumps(truth, indent=2) + "\n")
+    (folder / "seeds" / "synthetic.json").write_text(json.dumps(truth, indent=2) + "\n", "utf-8")
 
 
 def _volumes(size: Size, rng: random.Random) -> list[list[float]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     import duckdb
 
 DATABASE = "study.duckdb"
+# DuckDB 2 would otherwise write a file that the 1.x clients of R and DBeaver cannot open.
+DATABASE_OPTIONS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "storage_compatibility_version": "v1.4.0",
+}
 CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 
 
@@ -74,9 +79,7 @@ def connect(folder: Path, read_only: bool = True) -> Iterator["duckdb.DuckDBPyCo
     if not path.exists():
         raise AtworkError(f"{folder} has no results yet. Run `atwork build` first.")
     try:
-        connection = duckdb.connect(
-            path, read_only=read_only, config={"autoinstall_known_extensions": False}
-        )
+        connection = duckdb.connect(path, read_only=read_only, config=DATABASE_OPTIONS)
     except duckdb.Error as error:
         if "lock" in str(error) or "another process" in str(error):
             raise AtworkError(f"{path} is open in another program: close it there.") from None

@@ -6,13 +6,10 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.study.folders import seed_files
+from atwork.study.release import PROJECT, refresh_vendor
 from atwork.study.seeds import LAYOUTS, read_seed
 from atwork.study.settings import Settings
 
-PACKAGE = Path(__file__).parents[1]
-# A wheel holds the dbt project inside the package; a checkout has it at the top.
-PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
-VENDORED = ("models", "python_models", "macros", "tests/data", "analyses")
 STARTER_SEEDS = ("regressions", "stop_words")
 
 PROJECT_FILE = """\
@@ -49,7 +46,6 @@ GITIGNORE = """\
 !/tests/
 !/seeds/
 /seeds/*
-!/seeds/codebook.csv
 !/seeds/dependencies.csv
 !/seeds/regressions.csv
 !/seeds/stop_words.csv
@@ -67,25 +63,29 @@ def new_study(folder: Path, example: bool = False) -> None:
         f"  ## {field.description}\n  # {name}: {json.dumps(field.default)}\n"
         for name, field in Settings.model_fields.items()
     )
-    (folder / "dbt_project.yml").write_text(PROJECT_FILE + settings)
-    (folder / ".gitignore").write_text(GITIGNORE)
+    (folder / "dbt_project.yml").write_text(PROJECT_FILE + settings, "utf-8")
+    (folder / ".gitignore").write_text(GITIGNORE, "utf-8")
     shutil.copyfile(PROJECT / "profiles.yml", folder / "profiles.yml")
     for name, layout in LAYOUTS.items():
-        (seeds / f"{name}.csv").write_text(",".join(layout.columns) + "\n")
+        (seeds / f"{name}.csv").write_text(",".join(layout.columns) + "\n", "utf-8")
     for path in (PROJECT / "seeds").iterdir():
         if example or path.stem in STARTER_SEEDS:
             shutil.copyfile(path, seeds / path.name)
     refresh_vendor(folder)
 
 
-def refresh_vendor(folder: Path) -> None:
-    if b"vendor/atwork" not in (folder / "dbt_project.yml").read_bytes():
-        return  # a checkout, which runs the models themselves
-    vendor = folder / "vendor" / "atwork"
-    if vendor.exists():
-        shutil.rmtree(vendor)
-    for part in VENDORED:
-        shutil.copytree(PROJECT / part, vendor / part, ignore=shutil.ignore_patterns("__pycache__"))
+def upgrade(folder: Path) -> bool:
+    """Bring a study up to the installed release. Says whether its models were another's."""
+    keep_codebook_out_of_git(folder)
+    return refresh_vendor(folder)
+
+
+def keep_codebook_out_of_git(folder: Path) -> None:
+    """Release 0.1.0 let it in, but codes and their descriptions often quote participants."""
+    path = folder / ".gitignore"
+    lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+    if lines != (kept := [line for line in lines if line.strip() != b"!/seeds/codebook.csv"]):
+        path.write_bytes(b"".join(kept))
 
 
 def holds_no_data(folder: Path) -> bool:

@@ -2,57 +2,77 @@
 
 import csv
 import difflib
-import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
-MAX_FILE_BYTES = 1 << 30
-SEPARATORS = ",;\t|"
-MAX_TITLE_ROWS = 30
+from atwork.study import delimited
+from atwork.study.delimited import ABOVE_HEADER, OPEN_QUOTE
 
 
 class Layout(NamedTuple):
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    key: tuple[str, ...] = ()
+    filled: tuple[str, ...] = ()  # beside the ids, which must point at something
 
     @property
     def columns(self) -> tuple[str, ...]:
         return self.required + self.optional
 
+    def score(self, record: list[str]) -> int:
+        return len(set(map(column_name, record)).intersection(self.columns))
+
+    def is_header(self, record: list[str]) -> bool:
+        names = {column_name(cell) for cell in record if len(cell) < 100}
+        return bool(self.required) and names.issuperset(self.required)
+
+
+def _layout(required: str, optional: str = "", key: str = "", filled: str = "") -> Layout:
+    return Layout(*(tuple(names.split()) for names in (required, optional, key, filled)))
+
 
 LAYOUTS = {
-    "participants": Layout(("participant_id",), ("cohort", "excluded")),
-    "utterances": Layout(("participant_id", "turn", "speaker", "text"), ("conversation_id",)),
-    "subtasks": Layout(("subtask_id", "parent_id", "name"), ("description",)),
-    "dependencies": Layout(("before_id", "after_id")),
-    "codebook": Layout(("code", "name"), ("description",)),
-    "codes": Layout(
-        ("participant_id", "turn", "speaker", "code"), ("coder", "quote", "quote_start")
+    "participants": _layout(
+        "participant_id", "cohort excluded", key="participant_id", filled="participant_id"
     ),
-    "coverage": Layout(("coder", "participant_id"), ("first_turn", "last_turn")),
-    "reports": Layout(("participant_id", "text"), ("document",)),
-    "grades": Layout(
-        ("participant_id", "subtask_id", "completeness", "output_quality"),
-        ("grader_id", "room_for_improvement", "satisfactory", "comment"),
+    "utterances": _layout(
+        "participant_id turn speaker text",
+        "conversation_id sent_at attached attached_from",
+        key="participant_id turn speaker",
+        filled="turn",
     ),
-    "regressions": Layout(("model", "formula", "filter")),
-    "stop_words": Layout(("word",)),
+    "subtasks": _layout(
+        "subtask_id parent_id name", "description", key="subtask_id", filled="subtask_id"
+    ),
+    "dependencies": _layout("before_id after_id"),
+    "codebook": _layout("code name", "description", key="code", filled="code"),
+    "codes": _layout("participant_id turn speaker code", "coder quote quote_start", filled="turn"),
+    "coverage": _layout("coder participant_id", "first_turn last_turn", filled="coder"),
+    "reports": _layout("participant_id text", "document"),
+    "grades": _layout(
+        "participant_id subtask_id completeness output_quality",
+        "grader_id room_for_improvement satisfactory comment",
+        key="participant_id subtask_id grader_id",
+    ),
+    "regressions": _layout("model formula filter", key="model", filled="model formula"),
+    "stop_words": _layout("word"),
 }
 REQUIRED_SEEDS = ("participants", "utterances", "subtasks", "codes", "regressions", "stop_words")
+COUNTS = ("turn", "quote_start", "first_turn", "last_turn")
+# What each column's cells must be one of, outside the seed that it is the key of.
+POINTERS = {
+    "participant_id": "participant",
+    "speaker": "speaker",
+    "code": "code",
+    "parent_id": "parent",
+    **dict.fromkeys(("subtask_id", "before_id", "after_id"), "subtask"),
+}
 # Offsets count from the start of these cells, so their outer white space stays.
 VERBATIM_COLUMNS = ("text", "quote")
 SUMMARY_ROW = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
-OPEN_QUOTE = (
-    "A quotation mark is left open or stands alone inside a quoted cell.",
-    'Close the cell with ", and write each " inside it as "".',
-)
 
 
 class Problem(NamedTuple):
@@ -80,62 +100,48 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s-]+", "_", header.strip().lower())
 
 
-def records(text: str, separator: str) -> "Reader":
-    csv.field_size_limit(MAX_FILE_BYTES)
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-
-
-def find_header(text: str, known: Collection[str]) -> tuple[str, int]:
-    """Give the separator, and the record's index, that show the most known column names."""
-    candidates = []
-    for separator in SEPARATORS:
-        try:
-            for index, record in enumerate(islice(records(text, separator), MAX_TITLE_ROWS)):
-                names = {column_name(cell) for cell in record if cell.strip()}
-                if names:
-                    rank = (len(names.intersection(known)), -index, len(names))
-                    candidates.append((rank, separator, index))
-        except csv.Error:
-            continue  # a wrong separator upsets the quoting
-    _, separator, index = max(candidates, key=lambda found: found[0], default=((), ",", 0))
-    return separator, index
+def layout_of(path: Path) -> Layout:
+    """An analyst's own seed has no known columns."""
+    return LAYOUTS.get(path.stem.lower(), Layout(()))
 
 
 def read_seed(path: Path) -> Seed:
     """Read a CSV file as text. Whatever stops a row from being read is in `problems`."""
-    if path.stat().st_size > MAX_FILE_BYTES:
+    if path.stat().st_size > delimited.MAX_FILE_BYTES:
         return _unreadable(None, "The file is larger than 1 GiB.", "Split the study.")
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        return _unreadable(None, f"Line {line} is not UTF-8 text.", 'Save the file as "CSV UTF-8".')
-    if "\0" in text:  # UTF-16 without a byte-order mark decodes, but to nonsense
+        text = delimited.plain_text(path.read_bytes())
+    except delimited.NotText as error:
+        return _unreadable(None, error.problem, error.remedy)
+    if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        return _unreadable(
-            None, f"Line {line} has a NUL character.", 'Delete it, and save as "CSV UTF-8".'
-        )
-    return _parse(text, path.stem.lower()) if text.strip() else Seed()
+        return _unreadable(None, f"Line {line} has a NUL character.", "Delete it.")
+    return _parse(text, layout_of(path)) if text.strip() else Seed()
 
 
 def _unreadable(row: int | None, problem: str, remedy: str) -> Seed:
     return Seed(problems=[Problem(row, problem, remedy)])
 
 
-def _parse(text: str, name: str) -> Seed:
-    layout = LAYOUTS.get(name, Layout(()))
-    separator, header_index = find_header(text, layout.columns)
-    seed, header, number = Seed(), [], 0
+def _parse(text: str, layout: Layout) -> Seed:
+    separator, header_index = delimited.find_header(text, layout.score)
+    seed, header, titles, number = Seed(), [], [], 0
     try:
-        for number, record in enumerate(records(text, separator), start=1):
-            if number == header_index + 1:
+        for number, record in enumerate(delimited.records(text, separator), start=1):
+            if number <= header_index:
+                titles.append(record)
+            elif not header:
                 header = [column_name(cell) for cell in record]
                 if problems := list(_header_problems(header, layout)):
                     return Seed(problems=[Problem(number, *problem) for problem in problems])
                 seed.columns = [column for column in header if column]
-            elif header and any(cell.strip() for cell in record):
-                _add_row(seed, header, record, number)
+                seed.problems += [
+                    Problem(row, ABOVE_HEADER[0].format(number), ABOVE_HEADER[1])
+                    for row, title in enumerate(titles, start=1)
+                    if layout.is_header(title) or not delimited.is_title(title, header)
+                ][:1]
+            elif any(cell.strip() for cell in record):
+                _add_row(seed, layout, header, record, number)
     except csv.Error:
         seed.problems.append(Problem(number + 1, *OPEN_QUOTE))
     return seed
@@ -161,9 +167,11 @@ def _header_problems(header: list[str], layout: Layout) -> Iterator[tuple[str, s
         yield f"The column '{column}' appears twice.", "Rename or delete one of the two."
 
 
-def _add_row(seed: Seed, header: list[str], record: list[str], number: int) -> None:
-    if len(record) == len(header) > 1 and all(
-        column_name(cell) == column for cell, column in zip(record, header, strict=True)
+def _add_row(seed: Seed, layout: Layout, header: list[str], record: list[str], number: int) -> None:
+    if (
+        len(record) == len(header)
+        and (len(header) > 1 or layout.key)
+        and all(column_name(cell) == column for cell, column in zip(record, header, strict=True))
     ):
         return  # the header again, where two files were joined
     cells = {
@@ -172,7 +180,17 @@ def _add_row(seed: Seed, header: list[str], record: list[str], number: int) -> N
         if column
     }
     filled = sum(bool(cell.strip()) for cell in record)
-    if len(cells) < len(seed.columns) or filled > sum(cell is not None for cell in cells.values()):
+    if len(record) > 1 and layout.is_header(record):
+        seed.problems.append(
+            Problem(
+                number,
+                "The row is a second header, and its columns differ from the first's.",
+                "Put the rows below it in the first header's columns, and delete it.",
+            )
+        )
+    elif len(cells) < len(seed.columns) or filled > sum(
+        cell is not None for cell in cells.values()
+    ):
         seed.problems.append(
             Problem(
                 number,

@@ -17,6 +17,7 @@ DEFAULT_SCALES: dict[Grade, tuple[int, int]] = {
     "room_for_improvement": (0, 5),
     "satisfactory": (0, 1),
 }
+MODEL_ROLES = ("similarity_model", "embedding_model")
 Names = Annotated[
     list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 ]
@@ -98,15 +99,14 @@ SCHEMA = pl.Schema(
         ),
         "reference_cohorts": pl.List(pl.String),
         "sigmoid_steepness": pl.Float64,
-        "study_dir": pl.String,
         "problems": pl.List(pl.Struct({"problem": pl.String, "remedy": pl.String})),
     }
 )
 
 
-def settings_table(study_dir: str, given_json: str) -> pl.DataFrame:
+def settings_table(folder: Path, given_json: str) -> pl.DataFrame:
     """One row of settings. A bad value is listed in `problems`, and its default stands in."""
-    folder, given = Path(study_dir), json.loads(given_json)
+    given = json.loads(given_json)
     problems = list(_misspelt_names({*given, *project_vars(folder)}))
     given = {name: value for name, value in given.items() if value is not None}
     try:
@@ -126,14 +126,20 @@ def settings_table(study_dir: str, given_json: str) -> pl.DataFrame:
             {"grade": grade, "lowest": lowest, "highest": highest}
             for grade, (lowest, highest) in settings.grade_scales.items()
         ],
-        "cache_dir": str(folder / Path(settings.cache_dir).expanduser()),
-        "study_dir": study_dir,
         "problems": problems,
     }
-    for name in ("similarity_model", "embedding_model"):
-        if (local := folder / Path(row[name]).expanduser()).is_dir():
-            row[name] = str(local)
     return pl.DataFrame([row], schema=SCHEMA)
+
+
+def located(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """The settings with their folders in full. No table keeps those, as a study may move."""
+    found = dict(settings) | {"study_dir": str(folder)}
+    for name in ("cache_dir", *MODEL_ROLES):
+        found[name] = str(settings.get(name) or Settings.model_fields[name].default)
+        local = folder / Path(found[name]).expanduser()
+        if name == "cache_dir" or local.is_dir():
+            found[name] = str(local)
+    return found
 
 
 def project_vars(folder: Path) -> Mapping[str, Any]:

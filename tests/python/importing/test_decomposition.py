@@ -61,7 +61,7 @@ def test_any_indented_tree_reads_back(choices, indent):
         parents.append(path[-1])
         lines.append(f"{indent * len(path)}task{number}")
         path.append(f"task{number}")
-    assert [n.parent and n.parent.name for n in outline.read("\n".join(lines))] == parents
+    assert [n.parent and n.parent.name for n in outline.read("\n".join(lines), print)] == parents
 
 
 @pytest.mark.parametrize(

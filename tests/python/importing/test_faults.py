@@ -85,7 +85,7 @@ def test_a_full_disk_at_any_step_changes_nothing(study, monkeypatch, step):
 def test_a_write_that_the_system_cuts_short_ends_in_a_message(study):
     before = study.snapshot()
     script = (
-        "import resource; from atwork.cli import main;"
+        "import resource; from atwork.cli.main import main;"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (150, 150)); main()"
     )
     arguments = ["import", "codes", case("07a"), "--study", study.folder]
@@ -119,7 +119,7 @@ def nested(depth):
         ("transcripts", "a.json", lambda: "[" * 100_000, "nested too deeply"),
         ("transcripts", "a.zip", lambda: nested(3), "limit of 3"),
         ("transcripts", "a.zip", lambda: zipped({"conversations.json": " " * 40_000_000}), "200 t"),
-        ("transcripts", "a.txt", lambda: "You said:\né".encode("cp1252"), "line 2 is not UTF-8"),
+        ("transcripts", "a.txt", lambda: "You said:\né".encode("cp1252"), "Line 2 is not UTF-8"),
         ("codes", "a.qde", lambda: "<a>" * 101, "limit of 100"),
         ("codes", "a.qde", lambda: '<!DOCTYPE a [<!ENTITY e "e">]><a>&e;</a>', "entities"),
         ("reports", "a.docx", lambda: "not a zip", "damaged"),

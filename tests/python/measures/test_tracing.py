@@ -63,6 +63,48 @@ def test_proofread_words_stay_the_persons():
     proofread = OWN.replace("beleive", "believe")
     found = origins(proofread, ("user", f"Check this: {OWN}"), ("assistant", proofread))
     assert found["echoed"] >= 16
+    longer = f"After some thought, {OWN}"
+    mended = longer.replace("beleive", "believe")
+    assert origins(mended, ("user", longer), ("assistant", mended)) == {"echoed": 21}
+
+
+def test_the_models_own_edits_to_a_draft_are_the_models():
+    edited = OWN.replace("neighbour", "cousin")
+    assert origins(edited, ("user", OWN), ("assistant", edited)) == {"echoed": 17, "copied": 1}
+
+
+@pytest.mark.parametrize(
+    "taken",
+    [REWORDED, ADVICE.replace("raise", "lift").replace("and butter", "and good butter")],
+    ids=["reworded", "edited"],
+)
+@pytest.mark.parametrize("reply", ["Yes, it is clear.", "Here it is: {}"])
+def test_what_was_taken_from_a_response_stays_the_models_when_sent_back(taken, reply):
+    advised = [ASKED, ("assistant", ADVICE)]
+    sent_back = [("user", f"Is my draft OK?\n{taken}"), ("assistant", reply.format(taken))]
+    unsent = origins(taken, *advised)
+    assert set(unsent) <= {"copied", "paraphrased"}
+    assert origins(taken, *advised, *sent_back) == unsent
+
+
+def test_a_persons_second_wording_of_their_own_sentence_is_theirs():
+    dialogue = [("user", ADVICE), ("assistant", ADVICE), ("user", REWORDED), ("assistant", "Good.")]
+    assert origins(REWORDED, *dialogue) == {"prompt": 18}
+
+
+def test_a_sentence_is_followed_back_through_several_wordings():
+    third = "The bakery needs to put up its prices in spring, as flour and butter cost much more."
+    dialogue = [ASKED, ("assistant", ADVICE), ("user", REWORDED), ("assistant", REWORDED)]
+    (span,) = trace(third, *dialogue)
+    assert (span.origin, span.utterance) == ("paraphrased", 1)
+
+
+def test_a_copy_is_found_through_latex():
+    response = (
+        r"So \( \text{equity} \) is \(\$4{,}189\) after \(\mathbf{debt}\) of \(1{,}250\) falls due."
+    )
+    report = "So equity is $4,189 after debt of 1,250 falls due."
+    assert origins(report, ASKED, ("assistant", response)) == {"copied": 10}
 
 
 def test_rewording_ones_own_echoed_words_is_no_use_of_the_model():

@@ -33,7 +33,7 @@ def study(tmp_path_factory):
 
 @pytest.mark.parametrize("name", COLUMNS)
 def test_numbers_are_read_as_people_spell_them(study, name):
-    rows = query(study, f"from stg_covariates where covariate = '{name}' order by source_row")
+    rows = query(study, f"from int_covariates where covariate = '{name}' order by source_row")
     assert [row["number"] for row in rows] == COLUMNS[name][1]
     assert [row["participant_id"] for row in rows] == ["007", "7", "P3"]
 

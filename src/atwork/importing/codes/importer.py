@@ -12,10 +12,11 @@ from atwork.importing.codes import project, quotation_sheet, refi, vocabulary
 from atwork.importing.codes.codings import Coded, CodedFile
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
-from atwork.importing.names import fold, folded
+from atwork.importing.names import folded
 from atwork.importing.table import Cells
 from atwork.importing.transcripts.merge import covered, place, spans, whole
 from atwork.importing.transcripts.pasted import Labels
+from atwork.study.cells import fold
 
 SUFFIXES = (*refi.SUFFIXES, *sheets.SUFFIXES)
 

@@ -15,9 +15,9 @@ from atwork.importing.codes.locate import Piece, Transcript
 from atwork.importing.codes.project import Owners
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, listing
-from atwork.importing.names import fold
 from atwork.importing.transcripts import pasted
 from atwork.importing.transcripts.merge import whole
+from atwork.study.cells import fold
 
 HEADERS = ("id", "document", "quotation content", "codes", "reference")
 MAX_SHEET_TITLE = 31
@@ -76,6 +76,7 @@ def _quotations(draft: Draft, path: Path) -> Iterator[Quotation]:
         if top is None or not {"document", "quotation content"} <= set(header):
             continue
         usable = True
+        sheet.check_titles(top)
         columns = {name: header.index(name) for name in HEADERS if name in header}
         if "codes" not in columns and not 0 < len(sheet.title) < MAX_SHEET_TITLE:
             raise AtworkError(

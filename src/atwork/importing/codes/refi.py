@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from atwork.errors import AtworkError
 from atwork.importing import files
+from atwork.study import delimited
 
 SUFFIXES = (".qdpx", ".qde", ".qdc")
 
@@ -72,7 +73,7 @@ def _project(xml: bytes, archive: files.Archive | None) -> Project:
             if not (location := holder.get("plainTextPath")):
                 text = holder.findtext("PlainTextContent") or ""
             elif archive and (member := bundled.get(_file_name(location))):
-                text = files.decode(archive.read(member))
+                text = delimited.decode(archive.read(member))
             elif any(selection.codings for selection in selections):
                 raise AtworkError(
                     "its text is not in this file, so its codings cannot be placed. Export the "

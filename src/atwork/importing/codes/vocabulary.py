@@ -8,7 +8,8 @@ from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
-from atwork.importing.names import Subtasks, fold
+from atwork.importing.names import Subtasks
+from atwork.study.cells import fold
 
 
 def resolve(

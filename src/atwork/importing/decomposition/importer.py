@@ -9,8 +9,9 @@ from atwork.importing import documents, files, sheets
 from atwork.importing.decomposition import lucid, outline, tree
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.draft import Draft, bullets, listing
-from atwork.importing.names import Subtasks, fold, folded
+from atwork.importing.names import Subtasks, folded
 from atwork.importing.table import Cells
+from atwork.study.cells import fold
 
 SUFFIXES = (*documents.PLAIN, *sheets.SUFFIXES)
 REFERENCES = (("codes", "code"), ("grades", "subtask_id"))
@@ -35,7 +36,7 @@ def run(
                 f"order, and the rest as {lines or 'parent-to-child'}."
             )
         elif path.suffix.lower() in (*SUFFIXES, ""):
-            nodes = outline.read(files.read_text(path))
+            nodes = outline.read(files.read_text(path), draft.warn)
         else:
             raise AtworkError(f"a decomposition is read from these types: {', '.join(SUFFIXES)}.")
         nodes = tree.checked(nodes)

@@ -8,7 +8,7 @@ from atwork.errors import AtworkError
 from atwork.importing import sheets
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.draft import listing
-from atwork.importing.names import fold
+from atwork.study.cells import fold
 
 HEADERS = ("id", "name", "line source", "line destination", "text area 1")
 NOT_SHAPES = ("document", "page", "line")

@@ -1,27 +1,24 @@
 """Read an outline: a subtask per line, nested by indentation, headings or dotted numbers."""
 
 import re
-from collections import defaultdict
+from collections.abc import Callable
 
 from atwork.errors import AtworkError
+from atwork.importing.decomposition import order
 from atwork.importing.decomposition.tree import Node
-from atwork.importing.names import fold
 
 LINE = re.compile(r"(?P<indent>[\s│├└─]*)(?:(?P<heading>#+)\s+|[-*+–]\s+|[•◦▪‣]\s*)?(?P<text>.*)")
 # A bare number that could be a year is part of the name.
 NUMBER = re.compile(r"(?:(\d{1,3}(?:\.\d+)*)(?:[.):]|\s+[-–])?|[a-zA-Z][.)]|[ivxIVX]+[.)])\s+(.+)")
-AFTER = re.compile(r"(.+?)\s*[(\[]after:?\s+([^()]+)[)\]]", re.IGNORECASE)
 RULE = re.compile(r"[-=*_~\s]*|\s*```\w*")
 
 
-def read(text: str) -> list[Node]:
-    nodes, depths, follows = [], [], {}
+def read(text: str, warn: Callable[[str], None]) -> list[Node]:
+    nodes, depths = [], []
     for number, line in enumerate(text.split("\n"), start=1):
         if RULE.fullmatch(line) or not (parts := LINE.fullmatch(line.rstrip())):
             continue
         node = Node(" ".join(parts["text"].split()).strip("*"), f"line {number}")
-        if ordered := AFTER.fullmatch(node.name):
-            node.name, follows[node] = ordered[1], ordered[2]
         nodes.append(node)
         # Headings rank above all other lines.
         depths.append(len(parts["heading"]) - 100 if parts["heading"] else parts["indent"])
@@ -31,7 +28,7 @@ def read(text: str) -> list[Node]:
         raise AtworkError("it is indented with both tabs and spaces. Use one or the other.")
     _nest(nodes, [depth if isinstance(depth, int) else len(depth) for depth in depths])
     _apply_numbers(nodes)
-    _link(nodes, follows)
+    order.link(nodes, warn)
     return nodes
 
 
@@ -85,22 +82,3 @@ def _apply_numbers(nodes: list[Node]) -> None:
             raise AtworkError(f"{node.place}: {node.id} has no parent numbered {above}. Add it.")
         elif node is not root:
             node.parent = node.parent or root
-
-
-def _link(nodes: list[Node], follows: dict[Node, str]) -> None:
-    siblings: dict[Node | None, dict[str, Node]] = defaultdict(dict)
-    for node in nodes:
-        siblings[node.parent].update({fold(node.name): node, node.id or "": node})
-    for node, text in follows.items():
-        known = siblings[node.parent]
-        for label in [text] if fold(text) in known else re.split(r"[,;]| and ", text):
-            if label.strip() and fold(label) in known:
-                node.after.append(known[fold(label)])
-            elif not text[0].isdigit() and not node.after:
-                node.name += f" (after {text})"  # as in "Profit (after tax)"
-                break
-            else:
-                raise AtworkError(
-                    f"{node.place}: '{label.strip()}' is not a sibling of '{node.name}'. Only "
-                    "siblings can be ordered; give the number or name of one."
-                )

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing.names import Subtasks, fold
+from atwork.importing.names import Subtasks
 from atwork.importing.sheets import Number
+from atwork.study.cells import fold
 from atwork.study.settings import DEFAULT_SCALES
 
 MEASURES: tuple[str, ...] = tuple(DEFAULT_SCALES)

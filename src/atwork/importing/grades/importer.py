@@ -12,8 +12,9 @@ from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.grades.columns import Headers
 from atwork.importing.grades.sheet import Entry, Reader
 from atwork.importing.grades.values import Scales
-from atwork.importing.names import Subtasks, fold, folded
+from atwork.importing.names import Subtasks, folded
 from atwork.importing.table import Cells
+from atwork.study.cells import fold
 
 Key = tuple[str, str, str]
 

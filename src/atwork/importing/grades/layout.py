@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.grades.columns import MEASURES, Column
-from atwork.importing.names import fold
+from atwork.study.cells import fold
 
 GRADES = (*MEASURES, "grade")  # "grade" is one whose measure the header does not give
 IDS = ("participant_id", "subtask_id", "grader_id")

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from atwork.errors import AtworkError
 from atwork.importing.draft import listing
 from atwork.importing.grades.columns import Column
-from atwork.importing.names import fold
 from atwork.importing.sheets import Record, Sheet
+from atwork.study.cells import fold
 
 IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:\s*["']([^"']*)""", re.IGNORECASE)
 # Under their import ids, export tags and legacy names. Blanking these headers drops the

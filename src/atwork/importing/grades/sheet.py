@@ -13,9 +13,9 @@ from atwork.importing.grades import qualtrics
 from atwork.importing.grades.columns import MEASURES, Headers
 from atwork.importing.grades.layout import GRADES, Layout, arrange
 from atwork.importing.grades.values import Scales
-from atwork.importing.names import fold
 from atwork.importing.sheets import Record, Sheet
 from atwork.study import seeds
+from atwork.study.cells import fold
 
 
 class Entry(NamedTuple):
@@ -58,6 +58,7 @@ class Reader:
                     continue
                 layout, usable = arrange(header.cells, columns), True
                 owner = "" if "participant_id" in layout.keys else self._owner(path, sheet)
+            sheet.check_titles(top)
             if sheet.uncomputed:
                 raise AtworkError(
                     f"sheet '{sheet.title}': the formulas in {listing(sheet.uncomputed, limit=5)} "

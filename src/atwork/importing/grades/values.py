@@ -1,24 +1,14 @@
-"""The grade scales that a study declares, and the ways that graders write a grade."""
+"""The grade scales that a study declares, and the cells that fit them."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
 
 from atwork.errors import AtworkError
-from atwork.importing.names import fold, folded
+from atwork.importing.names import folded
+from atwork.study.cells import fold, is_not_applicable, read_grade
 from atwork.study.settings import Settings, project_vars
-
-NOT_APPLICABLE = re.compile(r"(#?n/a|n\.a\.?|na)( - .*)?|not applicable|-+")
-YES_NO = {"yes": "1", "y": "1", "true": "1", "satisfactory": "1"} | dict.fromkeys(
-    ("no", "n", "false", "unsatisfactory", "not satisfactory"), "0"
-)
-# A label's words must start with a letter: "3-4" and "3.5" are not the grade 3.
-GRADE = re.compile(
-    r"(-?\d{1,6})(?:[.,]0*)?(?: ?[-:=.)(]+ ?\(?[^\W\d_].*| (?!(?:or|to|and|out)\b)[^\W\d_]\D*)?"
-    r"|[^\W\d_]\D* ?\((-?\d{1,6})\)"
-)
 
 
 class Scales:
@@ -38,16 +28,14 @@ class Scales:
     def read(self, measure: str, cell: str) -> str | None:
         """Give the grade as the seed holds it, or None for "not applicable"."""
         text = fold(self._labels.get(fold(cell), cell))
-        if not text or NOT_APPLICABLE.fullmatch(text):
+        if not text or is_not_applicable(text):
             return None
         low, high = self._ranges[measure]
-        if (low, high) == (0, 1):
-            text = YES_NO.get(text.rstrip("."), text)
-        if not (found := GRADE.fullmatch(text)):
+        if (grade := read_grade(text, low, high)) is None:
             raise AtworkError(
-                f"'{cell}' is not a whole grade. Correct it, or give --label \"{cell}=GRADE\"."
+                f"'{cell}' is not one whole grade. Correct it, or give --label \"{cell}=GRADE\"."
             )
-        if not low <= (grade := int(found[1] or found[2])) <= high:
+        if not low <= grade <= high:
             raise AtworkError(
                 f"'{cell}' is outside the scale of {measure}, {low} to {high}. Correct it, or "
                 "declare the scale as grade_scales in dbt_project.yml."

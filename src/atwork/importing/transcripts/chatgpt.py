@@ -4,7 +4,15 @@ import json
 from collections import Counter
 from typing import Any
 
-from atwork.importing.transcripts.conversation import Conversation, Message, branch, leaves
+from atwork.importing.transcripts.conversation import (
+    MEDIA,
+    Attachment,
+    Conversation,
+    Message,
+    branch,
+    leaves,
+    moment,
+)
 from atwork.importing.transcripts.markers import strip_markers
 
 CANVAS = ("canmore.create_textdoc", "canmore.update_textdoc")
@@ -17,7 +25,7 @@ NOT_DIALOGUE = {
 
 
 def fill(conversation: Conversation, data: dict[str, Any]) -> None:
-    conversation.started = float(data["create_time"]) if data.get("create_time") else None
+    conversation.started = moment(data.get("create_time"))
     nodes = data.get("mapping") or {node["id"]: node for node in data["linear_conversation"]}
     parents = {name: node.get("parent") for name, node in nodes.items()}
     if data.get("linear_conversation"):
@@ -34,10 +42,19 @@ def fill(conversation: Conversation, data: dict[str, Any]) -> None:
     for name in shown:
         if message := _message(nodes[name].get("message"), model, conversation.left_out):
             conversation.messages.append(message)
+    _add_quoted_uploads(conversation, [nodes[name].get("message") or {} for name in shown])
     on_show = set(shown)
     for name, node in nodes.items():
         if name not in on_show and (message := _message(node.get("message"), model, Counter())):
             conversation.abandoned.append(message)
+
+
+def _add_quoted_uploads(conversation: Conversation, shown: list[dict[str, Any]]) -> None:
+    """An upload's text is not in its prompt, but a tool's message may quote it to the model."""
+    uploads = {one.id: one for message in conversation.messages for one in message.attachments}
+    for content in (message.get("content") or {} for message in shown):
+        if content.get("content_type") == "tether_quote" and content.get("url") in uploads:
+            uploads[content["url"]].text += f"{content.get('text') or ''}\n"
 
 
 def _newest_leaf(nodes: dict[str, Any], parents: dict[str, str | None]) -> str:
@@ -61,11 +78,11 @@ def _message(data: Any, default_model: str | None, left_out: Counter[str]) -> Me
     kind, metadata = content.get("content_type", "text"), data.get("metadata") or {}
     recipient = data.get("recipient") or "all"
     model = (metadata.get("model_slug") or default_model) if role == "assistant" else None
-    model = str(model) if model else None
+    model, sent_at = str(model) if model else None, moment(data.get("create_time"))
     if metadata.get("is_visually_hidden_from_conversation") or role == "system":
         left_out["hidden"] += 1
     elif role == "assistant" and recipient in CANVAS:
-        return Message(role, _canvas(content, left_out), model)
+        return Message(role, _canvas(content, left_out), model, sent_at=sent_at)
     elif role not in ("user", "assistant") or recipient != "all":
         left_out["tool"] += 1
     elif data.get("channel") == "analysis":
@@ -77,10 +94,16 @@ def _message(data: Any, default_model: str | None, left_out: Counter[str]) -> Me
             part if isinstance(part, str) else (part or {}).get("text")
             for part in content.get("parts") or []
         ]
-        left_out["image, audio or upload"] += max(
-            texts.count(None), len(metadata.get("attachments") or [])
-        )
-        return Message(role, strip_markers("\n".join(filter(None, texts))), model)
+        uploads = metadata.get("attachments") or []
+        attached = [
+            Attachment(upload.get("name") or "file", id=upload.get("id") or "")
+            for upload in uploads
+            if role == "user"
+            and not MEDIA.search(f"{upload.get('mime_type')} {upload.get('name')}")
+        ]
+        left_out["image or audio"] += max(texts.count(None), len(uploads) - len(attached))
+        text = strip_markers("\n".join(filter(None, texts)))
+        return Message(role, text, model, sent_at=sent_at, attachments=attached)
     return None
 
 

@@ -1,11 +1,24 @@
 """What every transcript reader gives, and how messages become turns."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from atwork.importing.files import storable
 from atwork.importing.table import Cells
+from atwork.study.cells import read_time
+
+MEDIA = re.compile(r"^(image|audio|video)/|\.(png|jpe?g|gif|webp|heic|mp[34]|wav|m4a)$", re.I)
+
+
+@dataclass
+class Attachment:
+    name: str
+    text: str = ""
+    id: str = ""  # by which an export's archive may hold the file
 
 
 class Message(NamedTuple):
@@ -13,13 +26,21 @@ class Message(NamedTuple):
     text: str
     model: str | None = None
     first_line: int | None = None  # in a pasted file, to which paragraph references point
+    sent_at: datetime | None = None  # in UTC
+    attachments: Sequence[Attachment] = ()
+
+
+def moment(value: object) -> datetime | None:
+    """An export's Unix or ISO time. One that could be read two ways is no time."""
+    readings = {read_time(str(value), day_first) for day_first in (False, True) if value} - {None}
+    return readings.pop() if len(readings) == 1 else None
 
 
 @dataclass
 class Conversation:
     id: str
     title: str = ""
-    started: float | None = None  # Unix seconds
+    started: datetime | None = None
     participant: str | None = None
     messages: list[Message] = field(default_factory=list)
     abandoned: list[Message] = field(default_factory=list)
@@ -31,10 +52,10 @@ class Conversation:
         """Number the turns from 1. A prompt opens a turn, and the replies to it are joined."""
         rows: list[Cells] = []
         turn, prompted = 0, False
-        for speaker, text, model, first_line in self.messages:
-            # A prompt with no text, such as an upload, still parts two replies.
+        for speaker, text, model, first_line, sent_at, attachments in self.messages:
+            # A prompt with no text, such as a picture, still parts two replies.
             prompted = prompted or speaker == "user"
-            if not (text := storable(text)):
+            if not (text := storable(text)) and not attachments:
                 continue
             if not prompted and rows and rows[-1]["speaker"] == "assistant":
                 rows[-1]["text"] = f"{rows[-1]['text']}\n\n{text}"
@@ -45,12 +66,17 @@ class Conversation:
                 {
                     "turn": str(turn),
                     "speaker": speaker,
-                    "text": text,
+                    "text": text or None,
                     "conversation_id": self.id,
+                    "sent_at": f"{sent_at.isoformat(' ', 'milliseconds')}Z" if sent_at else None,
+                    "attached_from": storable("; ".join(one.name for one in attachments)) or None,
                     "model": model,
                     "first_line": str(first_line) if first_line else None,
                 }
             )
+            # Left unset, it keeps the text that a researcher supplied where the export has none.
+            if attached := storable("\n\n".join(one.text for one in attachments)):
+                rows[-1]["attached"] = attached
         return rows
 
 

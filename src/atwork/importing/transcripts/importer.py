@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.draft import Draft, bullets, listing
-from atwork.importing.names import fold
-from atwork.importing.transcripts import exports
+from atwork.importing.transcripts import exports, uploads
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.merge import Merger
 from atwork.importing.transcripts.pasted import Labels
+from atwork.study.cells import fold
 
 MAX_LISTED = 5000
 
@@ -49,6 +49,7 @@ def run(
                 ]
                 if not chosen:
                     raise AtworkError(f"it names its participants, and {participant} is not one.")
+            uploads.fill(path, chosen, draft.warn)
             for one in _readable(draft, path, found, chosen, strict=not all_conversations):
                 name = participant or one.participant or draft.roster.of_file(owner)
                 arrived[draft.roster.admit(name, bool(participant))].append(one)
@@ -60,7 +61,7 @@ def run(
     merger = Merger(draft, draft.replace, append, drop_codes)
     for who, conversations in arrived.items():
         if all(one.started for one in conversations):
-            conversations.sort(key=lambda one: one.started or 0)
+            conversations.sort(key=lambda one: one.started or datetime.min)
         merger.merge(who, conversations)
 
 
@@ -119,9 +120,7 @@ def _readable(
 
 
 def _line(one: Conversation) -> str:
-    day = ""
-    if one.started and 0 < one.started < 1e11:
-        day = f"{datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=one.started):%Y-%m-%d}"
+    day = f"{one.started:%Y-%m-%d}" if one.started else ""
     prompts = sum(message.speaker == "user" for message in one.messages)
     size = f"cannot be read: {one.fault}" if one.fault else f"prompts: {prompts}"
     return "  ".join(filter(None, (one.id, day, one.title, f"({size})")))

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import SET_ASIDE, Draft, bullets
+from atwork.importing.draft import SET_ASIDE, Draft, bullets, listing
 from atwork.importing.files import storable
 from atwork.importing.table import Cells
 from atwork.importing.transcripts.conversation import Conversation
@@ -118,6 +118,16 @@ class Merger:
             counts.append(f"{len(conversation.abandoned)} off the active branch")
         rest = f" Left out: {'; '.join(counts)}." if counts else ""
         self.draft.note(f"{who}: turns {first}-{last} from '{conversation.id}'.{rest}")
+        if unread := [
+            attachment.name
+            for message in conversation.messages
+            for attachment in message.attachments
+            if not attachment.text.strip()
+        ]:
+            conversation.warnings.append(
+                f"the export lacks the text of {listing(unread)}. If it is their own writing, put "
+                "it in the column `attached` of utterances.csv, or an echo counts as the model's."
+            )
         for warning in conversation.warnings:
             self.draft.warn(f"{who}, '{conversation.id}': {warning}")
 
@@ -138,6 +148,12 @@ class Merger:
         for index, said in enumerate(before):
             if index not in pairs and spare[said]:
                 pairs[index] = spare[said].pop(0)
+        # A prompt that has only grown, as by a paste that was not read before, is the same one.
+        for index in (index for index in range(len(old)) if index not in pairs):
+            other, (speaker, text) = pairs.get(index + 1, 0) - 1, before[index]
+            is_free = other >= 0 and speaker == "user" and other in spare[after[other]]
+            if is_free and (after[other][1] or "").startswith(f"{text}\n\n"):
+                pairs[index] = other
         moves = {place(old[index]): place(new[other])[0] for index, other in pairs.items()}
         lost = [row for row in self.codes[who] if place(row, "codes") not in moves]
         if lost and not self.drop_codes:

@@ -1,11 +1,14 @@
 """A conversation as an OpenAI-style list of messages."""
 
+from datetime import datetime
 from typing import Any
 
-from atwork.importing.transcripts.conversation import Conversation, Message
+from atwork.importing.transcripts.conversation import Attachment, Conversation, Message, moment
 from atwork.importing.transcripts.markers import strip_markers
 
 NOT_DIALOGUE = {"system": "hidden", "developer": "hidden", "tool": "tool", "function": "tool"}
+FILES = ("file", "input_file")
+TIMES = ("sent_at", "created_at", "create_time", "created", "timestamp", "time")
 
 
 def fill(conversation: Conversation, data: dict[str, Any]) -> None:
@@ -23,8 +26,18 @@ def fill(conversation: Conversation, data: dict[str, Any]) -> None:
             part if isinstance(part, str) else part.get("text", part.get("refusal"))
             for part in parts
         ]
-        conversation.left_out["image, audio or upload"] += texts.count(None)
+        attached = [
+            Attachment((part.get("file") or part).get("filename") or "file")
+            for part in parts
+            if role == "user" and isinstance(part, dict) and part.get("type") in FILES
+        ]
+        conversation.left_out["image or audio"] += texts.count(None) - len(attached)
         conversation.left_out["tool"] += len(message.get("tool_calls") or [])
         text = strip_markers("\n".join(filter(None, [*texts, message.get("refusal")])))
         model = str(data["model"]) if role == "assistant" and data.get("model") else None
-        conversation.messages.append(Message(role, text, model))
+        conversation.messages.append(Message(role, text, model, None, _time(message), attached))
+    conversation.started = _time(data)
+
+
+def _time(record: dict[str, Any]) -> datetime | None:
+    return next(filter(None, (moment(record.get(name)) for name in TIMES)), None)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing.names import fold
 from atwork.importing.transcripts.conversation import Conversation, Message
 from atwork.importing.transcripts.markers import strip_markers
+from atwork.study.cells import fold
 
 LINE = re.compile(r"[^\n\u2028\u2029]*[\n\u2028\u2029]|[^\n\u2028\u2029]+")
 MAX_LABEL_LENGTH = 120

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from atwork.errors import plainly_in_dbt
 from atwork.language.session import Session
-from atwork.language.workers import Job, run_jobs, say
+from atwork.language.workers import Job, run_jobs
 from atwork.measures.semantic.aggregation import SIZES
 from atwork.measures.semantic.layout import Participant
 from atwork.measures.semantic.participant import (
@@ -21,6 +21,7 @@ from atwork.measures.semantic.participant import (
     wants_exact,
 )
 from atwork.study.cache import digest
+from atwork.terminal import say
 
 # Raise this whenever the same inputs would give other results.
 ALGORITHM_VERSION = 2

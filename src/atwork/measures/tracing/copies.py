@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import pairwise
 
 from atwork.measures.tracing.text import Text, Trace
 
@@ -13,6 +15,8 @@ MIN_MATCHED_WORDS = 8
 MIN_CONTENT_WORDS = 4
 # A stock phrase has many sources; only its first few are tried.
 MAX_SOURCES = 8
+# Words as alike as "patiance" and "patience" are one word, spelt two ways.
+MIN_LIKENESS = 0.75
 
 
 @dataclass
@@ -67,10 +71,31 @@ class Transcript:
         traces: list[Trace | None] = [None] * len(words)
         copies = self.copies(words, speaker)
         for copy in sorted(copies, key=lambda copy: (copy.utterance, -len(copy.matches))):
-            for word, place in copy.matches:
+            source = self.utterances[copy.utterance]
+            for word, place in _with_edits(copy.matches, words, source):
                 if traces[word] is None:
                     traces[word] = Trace("copied", copy.utterance, range(place, place + 1))
         return traces
+
+
+def _with_edits(
+    matches: list[tuple[int, int]], words: list[str], source: Text
+) -> Iterator[tuple[int, int]]:
+    """A few words changed inside a response's text belong to it, wherever else they turn up.
+
+    A person's text takes in only its mended spellings: other edits may be the model's.
+    """
+    yield from matches
+    for (left, before), (right, after) in pairwise(matches):
+        for word, place in enumerate(range(before + 1, before + right - left), left + 1):
+            if source.speaker == "assistant":
+                yield word, before
+            elif place < after and _likeness(words[word], source.words[place]) >= MIN_LIKENESS:
+                yield word, place
+
+
+def _likeness(word: str, other: str) -> float:
+    return SequenceMatcher(None, word[:30], other[:30]).ratio()
 
 
 def _seeds(words: list[str]) -> Iterator[tuple[str, ...]]:

@@ -1,6 +1,7 @@
 """Find the sources of reworded sentences: nearest by embedding, confirmed by cross-encoder."""
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from atwork.language.session import Session
 from atwork.measures.tracing.text import Text, Trace
 
+ORIGINS = {"assistant": "paraphrased", "user": "echoed"}
 MIN_SENTENCE_WORDS = 7
 MIN_COSINE = 0.6
 MIN_SCORE = 0.8
@@ -21,21 +23,26 @@ class Source(NamedTuple):
 
 
 def trace_paraphrases(
-    sentences: Sequence[str], utterances: Sequence[Text], session: Session
+    sentences: Sequence[str], before: Sequence[int], utterances: Sequence[Text], session: Session
 ) -> list[Trace | None]:
-    by_model, by_person = (list(_sources(utterances, speaker)) for speaker in ("assistant", "user"))
+    """Each sentence's first wording, if a response had it before the utterance given.
+
+    A response may only reword a prompt, and that prompt an earlier response, so the search
+    goes back from one speaker to the other until neither had it earlier.
+    """
+    sources = {speaker: list(_sources(utterances, speaker)) for speaker in ORIGINS}
     traces: list[Trace | None] = [None] * len(sentences)
-    found = _confirmed(sentences, by_model, [len(utterances)] * len(sentences), session)
-    # The response may itself only reword what the person wrote before it.
-    earlier = _confirmed(
-        [sentences[number] for number in found],
-        by_person,
-        [source.utterance for source in found.values()],
-        session,
-    )
-    for nth, (number, source) in enumerate(found.items()):
-        origin, first = ("echoed", earlier[nth]) if nth in earlier else ("paraphrased", source)
-        traces[number] = Trace(origin, first.utterance, first.words)
+    sought = dict(enumerate(before))
+    for speaker in cycle(ORIGINS):
+        numbers = list(sought)
+        found = _confirmed(
+            [sentences[number] for number in numbers], sources[speaker], [*sought.values()], session
+        )
+        sought = {numbers[nth]: source.utterance for nth, source in found.items()}
+        for nth, source in found.items():
+            traces[numbers[nth]] = Trace(ORIGINS[speaker], source.utterance, source.words)
+        if not sought:
+            break
     return traces
 
 
@@ -52,7 +59,9 @@ def _confirmed(
     sentences: Sequence[str], sources: list[Source], before: list[int], session: Session
 ) -> dict[int, Source]:
     """For each sentence that has one, its source among the utterances before a given one."""
-    if not sentences or not sources:
+    latest = max(before, default=0)
+    sources = [source for source in sources if source.utterance < latest]
+    if not sources:
         return {}
     wanted, offered = session.embed(sentences), session.embed([source.text for source in sources])
     spoken = np.array([source.utterance for source in sources])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median_high
 from typing import NamedTuple
 
 from atwork.language.session import Session
@@ -33,21 +34,47 @@ def trace_spans(writing: Writing, session: Session) -> list[Span]:
     documents = [Text(text) for text in writing.documents]
     traces = [_bridged(transcript.trace(document.words)) for document in documents]
     open_sentences = [
-        (own, words, document.excerpt(words))
+        (own, words, document.excerpt(words), before)
         for document, own in zip(documents, traces, strict=True)
         for words in document.sentences()
-        if len(words) >= MIN_SENTENCE_WORDS
-        and 2 * sum(own[word] is None for word in words) > len(words)
+        if (before := _open_until(own[words.start : words.stop], len(utterances)))
     ]
-    found = trace_paraphrases([text for *_, text in open_sentences], utterances, session)
-    for (own, words, _), trace in zip(open_sentences, found, strict=True):
+    found = trace_paraphrases(
+        [text for _, _, text, _ in open_sentences],
+        [before for *_, before in open_sentences],
+        utterances,
+        session,
+    )
+    for (own, words, *_), trace in zip(open_sentences, found, strict=True):
         for word in words:
-            own[word] = own[word] or trace
+            if (held := own[word]) is None or (trace and _was_taken(held, trace)):
+                own[word] = trace
     return [
         span
         for number, (document, own) in enumerate(zip(documents, traces, strict=True))
         for span in _spans(number, document, own, utterances)
     ]
+
+
+def _open_until(sentence: list[Trace | None], n_utterances: int) -> int:
+    """The utterance before which a response may have given the sentence; 0 if none can have.
+
+    That a prompt has it settles nothing: the person may have sent back what they reworded.
+    """
+    not_copied = [
+        trace.utterance if trace else n_utterances
+        for trace in sentence
+        if not trace or trace.origin != "copied"
+    ]
+    if len(sentence) < MIN_SENTENCE_WORDS or 2 * len(not_copied) <= len(sentence):
+        return 0
+    return median_high(not_copied)
+
+
+def _was_taken(held: Trace, first: Trace) -> bool:
+    """Whether words that a prompt has were in a response before it, in another wording."""
+    is_later = held.utterance > first.utterance
+    return is_later and held.origin != "copied" and first.origin == "paraphrased"
 
 
 def _continues(before: Trace | None, after: Trace | None) -> bool:
@@ -74,15 +101,15 @@ def _spans(
         word for word in range(1, len(traces)) if not _continues(traces[word - 1], traces[word])
     ]
     for first, stop in pairwise([0, *cuts, len(traces)] if traces else []):
-        start = document.starts[first] if first else 0
-        end = document.starts[stop] if stop < len(traces) else len(document.text)
+        start = document.place(first)[0] if first else 0
+        end = document.place(stop)[0] if stop < len(traces) else len(document.text)
         span = Span(number, start, end, stop - first, "untraced")
         if (opening := traces[first]) and (closing := traces[stop - 1]):
             source = utterances[opening.utterance]
             span = span._replace(
                 origin=opening.origin,
                 utterance=opening.utterance,
-                source_start=source.starts[opening.words[0]],
-                source_end=source.ends[closing.words[-1]],
+                source_start=source.place(opening.words[0])[0],
+                source_end=source.place(closing.words[-1])[1],
             )
         yield span

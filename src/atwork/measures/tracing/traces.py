@@ -6,10 +6,11 @@ from typing import Any
 import polars as pl
 
 from atwork.errors import plainly_in_dbt
-from atwork.language.session import ROLES, Session
+from atwork.language.session import Session
 from atwork.language.workers import Job, run_jobs
 from atwork.measures.tracing.spans import Span, Writing, trace_spans
 from atwork.study.cache import digest
+from atwork.study.settings import MODEL_ROLES
 
 # Raise this whenever the same inputs would give other results.
 ALGORITHM_VERSION = 2
@@ -39,10 +40,10 @@ def trace_study(
         dialogue = dialogues.get(participant, utterances.clear())
         writing = Writing(
             documents["text"].to_list(),
-            dialogue.select("speaker", "text").rows(),
+            dialogue.select("speaker", "traced_text").rows(),
             sorted(stop_words),
         )
-        models = [session.identity(role) for role in ROLES]
+        models = [session.identity(role) for role in MODEL_ROLES]
         key = digest("traces", ALGORITHM_VERSION, writing, models)
         jobs.append(Job(participant[0], key, int(documents["n_words"].sum()), trace_spans, writing))
     rows = [

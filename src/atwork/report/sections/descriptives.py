@@ -33,8 +33,9 @@ def descriptives(results: Results) -> Section:
         "inductive_codes",
         "Inductive codes",
         results.frame(
-            """select code, name, cohort, n_utterances::bigint, n_participants::bigint
-            from fct_inductive_cohorts order by code, cohort"""
+            f"""select label, shown_name, cohort, n_utterances::bigint, n_participants::bigint
+            from fct_inductive_cohorts inner join {results.codes} using (code)
+            order by label, cohort"""
         ),
         {"Code": str, "Name": str, "Cohort": str, "Utterances": whole, "Participants": whole},
         empty="none were given.",

@@ -64,9 +64,10 @@ def _reliability(results: Results) -> list[Block]:
         "coder_agreement_by_code",
         "Agreement between coders, by code",
         results.frame(
-            """select code, name, n_given::bigint, agreement, kappa, alpha
-            from fct_code_reliability left join dim_subtasks on code = subtask_id
-            where cohort is null and code is not null order by outline_order, code"""
+            f"""select label, shown_name, n_given::bigint, agreement, kappa, alpha
+            from fct_code_reliability inner join {results.codes} using (code)
+            left join dim_subtasks on code = subtask_id
+            where cohort is null order by outline_order, label"""
         ),
         {"Code": str, "Name": str, "Times given": whole, **agreement},
     )

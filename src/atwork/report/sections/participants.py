@@ -42,7 +42,9 @@ def participants(
         left join fct_report_origins using (participant_id) order by cohort, participant_id"""
     )
     names = file_names([person["participant_id"] for person in people])
-    turns = results.by_participant("select participant_id, turn from fct_turns order by turn")
+    turns = results.by_participant(
+        "select participant_id, turn from fct_utterances group by all order by min(step)"
+    )
     mentions = results.by_participant(
         """select participant_id, turn, speaker, subtask_id, in_frontier,
             list_contains(if(speaker = 'user', unanswered, unsolicited), subtask_id) as is_alone

@@ -1,14 +1,11 @@
 """The data's problems, and whether scores were exact or estimated."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from atwork.report.blocks import Block, Cell, Heading, Line, Section, Table, Text, tabulate
 from atwork.report.results import Results
 from atwork.report.wording import counted, decimal, listed, percent, whole
-
-WITHHELD = "[withheld]"
 
 
 def problems(results: Results) -> Section:
@@ -61,42 +58,14 @@ def scoring(results: Results) -> Iterator[str]:
         yield f"The model's token limit cut {counted(n['too_long'], 'scored pair')} short."
 
 
-def without_cells(problem: str, ids: Collection[str]) -> str:
-    """A message quotes a cell in '...' or after a colon. Only a cell that is an id may stay."""
-    opening = re.search(r"[':]", problem)
-    if not opening:
-        return problem
-    before, rest = problem[: opening.start()], problem[opening.end() :]
-    if opening[0] == ":":
-        return f"{before}: {WITHHELD}"
-    cell, closing, after = rest.rpartition("'")
-    if cell in ids:
-        return f"{before}'{cell}'{without_cells(after, ids)}"
-    # With a colon inside, the last quotation mark may be in a second cell, and `after` with it.
-    is_closed = closing and not re.search(r"'.*:", cell, re.DOTALL)
-    return before + WITHHELD + (without_cells(after, ids) if is_closed else "")
-
-
 def _warnings(results: Results) -> Table | Text:
     """Warnings that differ only in whom or which row they concern share a line."""
-    found = results.rows(
-        """select file, "row", problem, remedy,
-            coalesce(problems.participant_id, people.participant_id) as participant_id
-        from dq_problems as problems
-        left join stg_participants as people
-            on file = 'seeds/participants.csv' and "row" = people.source_row
-        order by file, "row", problem"""
-    )
+    found = results.rows('from dq_problems order by file, "row", problem')
     if not found:
         return Text("The checks of the input gave no warning.")
-    ids = {*results.subtasks, *(row["participant_id"] for row in found)}
     alike = defaultdict(list)
     for row in found:
-        subject = f"'{row['participant_id']}' "
-        problem = row["problem"].removeprefix(subject)
-        shown = problem if results.include_text else without_cells(problem, ids)
-        if problem != row["problem"]:
-            shown = f"The participant {shown}"
+        shown = row["problem"] if results.include_text and row["value"] else row["summary"]
         alike[shown, row["remedy"], row["file"]].append(row)
     lines = []
     for (problem, remedy, file), rows in alike.items():

@@ -1,6 +1,5 @@
 """The report's folder, which holds a whole current report or none, and perhaps a user's files."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Iterator
@@ -8,15 +7,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.report.wording import listed
+from atwork.study.folders import file_digest
 
-PAGE = "index.html"
+NAME, PAGE = "report", "index.html"
+INPUTS = "(inputs)"  # the manifest's entry for the fingerprint of the seeds and settings
 MANIFEST = "atwork-files.json"  # what the last run wrote, and so what the next may delete
 STAGING = ".atwork-unfinished"
 
 
 @contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
+def replacing(folder: Path, inputs: str) -> Iterator[Path]:
     """Remove the last report, and give a place to write the next. It moves in only if whole."""
     staging = folder / STAGING
     shutil.rmtree(staging, ignore_errors=True)
@@ -24,23 +24,33 @@ def replacing(folder: Path) -> Iterator[Path]:
     staging.mkdir(parents=True)
     try:
         yield staging
-        _move_in(staging, folder)
+        _move_in(staging, folder, inputs)
     finally:
         shutil.rmtree(staging)
         _remove_if_empty(folder)
 
 
-def _remove_last(folder: Path) -> None:
+def remove_if_stale(folder: Path, inputs: str) -> bool:
+    """Says whether there was a report of other inputs."""
+    if is_stale := written_files(folder).get(INPUTS) != inputs and (folder / MANIFEST).exists():
+        _remove_last(folder)
+        _remove_if_empty(folder)
+    return is_stale
+
+
+def written_files(folder: Path) -> dict[str, str]:
+    """The digest of each file of the last report, by its path within the folder."""
     manifest = folder / MANIFEST
-    if not manifest.exists():
-        return
     try:
-        written = dict(json.loads(manifest.read_bytes()))
+        return dict(json.loads(manifest.read_bytes())) if manifest.exists() else {}
     except (ValueError, TypeError):
         raise AtworkError(
             f"{manifest} is damaged. Move or delete the folder that it is in."
         ) from None
-    edited = []
+
+
+def _remove_last(folder: Path) -> None:
+    written, edited = written_files(folder), []
     for name in sorted(written, key=lambda name: name != PAGE):
         path = folder / name
         if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
@@ -52,13 +62,13 @@ def _remove_last(folder: Path) -> None:
             edited.append(name)
     if edited:
         raise AtworkError(
-            f"In {folder}, {listed(edited)} changed since atwork wrote it. To keep the changes, "
+            f"In {folder}, {', '.join(edited)} changed since atwork wrote it. To keep the changes, "
             "move or rename it; otherwise delete it. Then run the command again."
         )
-    manifest.unlink()
+    (folder / MANIFEST).unlink(missing_ok=True)
 
 
-def _move_in(staging: Path, folder: Path) -> None:
+def _move_in(staging: Path, folder: Path, inputs: str) -> None:
     written = {
         path.relative_to(staging).as_posix(): _digest(path)
         for path in sorted(staging.rglob("*"))
@@ -66,19 +76,18 @@ def _move_in(staging: Path, folder: Path) -> None:
     }
     if taken := [name for name in written if (folder / name).exists()]:
         raise AtworkError(
-            f"In {folder}, atwork has no record of writing {listed(taken, 3)}, and will not "
+            f"In {folder}, atwork has no record of writing {taken[0]}, and will not "
             "overwrite it. Move or delete it, and run the command again."
         )
     # The manifest goes first and the page last, so that even a killed run can be cleared up.
-    (folder / MANIFEST).write_text(json.dumps(written, indent=0))
+    (folder / MANIFEST).write_text(json.dumps(written | {INPUTS: inputs}, indent=0))
     for name in sorted(written, key=lambda name: name == PAGE):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (staging / name).rename(folder / name)
 
 
 def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return file_digest(path).hex()
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -1,5 +1,5 @@
 with readings as (
-    select * from {{ ref('stg_readings') }}
+    select * from {{ ref('int_readings') }}
     where is_counted
 ),
 
@@ -9,6 +9,7 @@ utterances as (
         len({{ words('text') }}) as n_words,
         (participant_id, turn, speaker) in (
             select (readings.participant_id, readings.turn, readings.speaker) from readings
+            where readings.is_subtask
         ) as is_read
     from {{ ref('stg_utterances') }}
 ),
@@ -28,10 +29,9 @@ coding as (
     select
         participant_id,
         count(distinct row(turn, speaker, code)) as n_codes,
-        count(distinct row(turn, code)) filter (
-            speaker = 'assistant'
-            and code in (select subtasks.subtask_id from {{ ref('stg_subtasks') }} as subtasks)
-        ) as n_response_codes
+        count(distinct row(turn, speaker, code)) filter (is_subtask) as n_subtask_codes,
+        count(distinct row(turn, code)) filter (is_subtask and speaker = 'assistant')
+            as n_response_codes
     from {{ ref('stg_codes') }}
     semi join readings using (participant_id, coder)
     group by participant_id
@@ -54,7 +54,7 @@ grading as (
 ),
 
 languages as (
-    select * from {{ ref('stg_languages') }}
+    select * from {{ ref('int_languages') }}
 )
 
 select
@@ -63,8 +63,8 @@ select
     participants.cohort,
     participants.excluded,
     {% for tally in [
-        'n_turns', 'prompt_words', 'response_words', 'n_unread', 'n_codes', 'n_response_codes',
-        'n_documents', 'report_words', 'n_graded'
+        'n_turns', 'prompt_words', 'response_words', 'n_unread', 'n_codes', 'n_subtask_codes',
+        'n_response_codes', 'n_documents', 'report_words', 'n_graded'
     ] %}
         cast(coalesce({{ tally }}, 0) as integer) as {{ tally }},
     {% endfor %}

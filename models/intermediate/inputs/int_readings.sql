@@ -1,0 +1,43 @@
+-- Subtasks and inductive codes are separate passes, which different people may make.
+with codes as (
+    select participant_id, coder, is_subtask from {{ ref('stg_codes') }}
+),
+
+-- A coder has read all of anyone they coded, unless the coverage seed says otherwise.
+ranges as (
+    select participant_id, coder, first_turn, last_turn, true as is_declared
+    from {{ ref('stg_coverage') }}
+    union all
+    select distinct participant_id, coder, null, null, false
+    from codes
+    anti join {{ ref('stg_coverage') }} using (participant_id, coder)
+),
+
+-- A coder makes the passes that they have a code of; one with no code at all makes both.
+passes as (
+    select distinct coder, is_subtask from codes
+    union all
+    select distinct coder, unnest([true, false])
+    from ranges
+    anti join codes using (coder)
+)
+
+select distinct
+    participant_id,
+    utterances.turn,
+    utterances.speaker,
+    coder,
+    passes.is_subtask,
+    {{ setting('coder_rule') }} in ('any', 'majority', coder) as is_counted
+from {{ ref('stg_utterances') }} as utterances
+inner join ranges using (participant_id)
+inner join passes using (coder)
+where
+    {{ covers('ranges', 'utterances.turn') }}
+    -- A transcript may well have no inductive code, but one with no subtask awaits that pass.
+    and (
+        not passes.is_subtask or ranges.is_declared or (participant_id, coder) in (
+            select (codes.participant_id, codes.coder) from codes
+            where codes.is_subtask
+        )
+    )

@@ -1,0 +1,158 @@
+-- {value} is a cell, which may be private. {subject} and {detail} are ids and column names.
+with errors (rule, wording, remedy) as (
+    values
+    ('unreadable_row', '{subject}', '{detail}'),
+    ('bad_setting', '{subject}', '{detail}'),
+    (
+        'unfinished_import', 'An import was cut short, so the seeds may hold only part of it.',
+        'Run `atwork check`, which restores them, then repeat the import.'
+    ),
+    (
+        'repeated_key', 'The row repeats row {detail} in {subject}.',
+        'Delete one of the two, or correct it. A spreadsheet may have cut 1.10 to 1.1, or 007 to 7.'
+    ),
+    (
+        'repeated_document',
+        'The row repeats the name or the text of another document by the same participant.',
+        'Delete one of the two, or give each document its own name.'
+    ),
+    ('blank_cell', 'The {subject} is blank.', 'Fill it in, or delete the row.'),
+    (
+        'not_a_count', 'The {subject} {value} is not a whole number from 0 up.',
+        'Write it in digits, such as 3.'
+    ),
+    (
+        'unclear_time', 'The sent_at {value} is not one clear date and time.',
+        'Write it as 2026-03-01 14:05:00, or leave it blank.'
+    ),
+    (
+        'spelt_two_ways',
+        'The {subject} {value} differs from another only in letter case or in how a character '
+        || 'is encoded.',
+        'Spell each {subject} one way.'
+    ),
+    ('unknown_id', 'Unknown {subject} {value}.', '{detail}'),
+    (
+        'code_without_utterance', 'There is no {subject} utterance at turn {detail} of {value}.',
+        'Correct the turn or the speaker, or add the utterance.'
+    ),
+    (
+        'quote_not_found', 'The quote {value} is not in its utterance.',
+        'Copy it from utterances.csv, or correct the turn or the speaker.'
+    ),
+    (
+        'wrong_quote_start',
+        'The quote repeats in its utterance, and quote_start is not where one of them starts.',
+        'Count the characters before the quote, with a line break as one.'
+    ),
+    ('coverage_reversed', 'first_turn is after last_turn.', 'Swap them.'),
+    (
+        'code_outside_coverage',
+        '{value} coded turn {detail}, which coverage.csv says they did not read.',
+        'Widen their range in coverage.csv, or delete the code.'
+    ),
+    (
+        'dependency_of_non_siblings', 'The subtasks ''{subject}'' and ''{detail}'' are not siblings.',
+        'Put the dependency between their ancestors that share a parent.'
+    ),
+    (
+        'code_is_a_subtask', 'The code {value} is also a subtask id.',
+        'Rename it, or delete the row: the codebook is for inductive codes only.'
+    ),
+    ('cycle', 'These subtasks form a cycle: {subject}.', 'Remove or correct one of the links.'),
+    (
+        'grade_off_scale', 'The {subject} {value} is not on the scale {detail}.',
+        'Write one whole number on the scale, leave it blank, or change grade_scales.'
+    ),
+    (
+        'text_too_long', 'The {subject} has more than {detail} words.',
+        'Check that the cell holds one text, and leave out raw data.'
+    ),
+    (
+        'covariate_named_as_measure', 'The column {subject} has the name of a measure.',
+        'Rename it.'
+    ),
+    (
+        'unclear_modelled_number',
+        'The {subject} {value} is not a clear number, and a regression uses the column.',
+        'Write plain digits with a decimal point, or leave the cell blank. If it is a factor, '
+        || 'write C({subject}) in formulas.'
+    )
+),
+
+warnings (rule, wording, remedy) as (
+    values
+    (
+        'unclear_number',
+        'The {subject} {value} is not a clear number, which makes the whole column a factor.',
+        'Write plain digits with a decimal point, or leave the cell blank.'
+    ),
+    (
+        'damaged_id', 'The id {value} looks as if a spreadsheet had made a date or number of it.',
+        'Restore the id, and format the column as text before saving.'
+    ),
+    (
+        'repeated_quote', 'The quote repeats in its utterance; the first one is used.',
+        'To choose another, give quote_start.'
+    ),
+    (
+        'reader_without_codes', 'The coder {value} has no codes at all.',
+        'Check the spelling: they count as a reader who found nothing.'
+    ),
+    (
+        'only_child', 'The subtask ''{subject}'' has only this one child.',
+        'Merge the two or add a sibling: the extra level lengthens distances.'
+    ),
+    ('no_participants', 'The study has no participants yet.', 'Add data with atwork import.'),
+    ('excluded', '{participant} is excluded: {value}.', 'To bring them back, clear the cell.'),
+    (
+        'no_transcript', '{participant} has no transcript, and counts as not having used the model.',
+        'Import the transcript, unless this is a control participant.'
+    ),
+    (
+        'not_coded',
+        '{participant} has no codes of subtasks that count, so their usage is unknown and they '
+        || 'enter no regression.',
+        'Code the transcript, and check coder_rule.'
+    ),
+    (
+        'responses_not_coded',
+        '{participant} has no subtask codes on responses, so their usage is 0.',
+        'Code the responses too.'
+    ),
+    (
+        'partly_read',
+        '{participant} has utterances that no coder read, which count as mentioning nothing.',
+        'Finish the coding, and update coverage.csv.'
+    ),
+    (
+        'attachment_without_text',
+        '{participant} attached a file whose text is not in the study, so an echo of it counts '
+        || 'as the model''s.',
+        'If it is their own writing, put its text in the column attached.'
+    ),
+    (
+        'no_report', '{participant} has no report, or an empty one, so their usage is unknown.',
+        'Import the report.'
+    ),
+    (
+        'short_report', '{participant} has a report shorter than one 20-word chunk.',
+        'Check that the whole report was imported.'
+    ),
+    ('no_grades', '{participant} has no grades, and enters no regression.', 'Import the grades.'),
+    (
+        'unspaced_script',
+        '{participant} has text in a script without spaces, which word counts, chunks and '
+        || 'tracing cannot divide.',
+        'Put spaces between its words with a segmenter, and choose models for the language.'
+    ),
+    (
+        'few_stop_words',
+        '{participant} has text with few stop words: it may be code, or in another language.',
+        'For another language, change stop_words.csv, similarity_model and embedding_model.'
+    )
+)
+
+select rule, 'error' as severity, wording, remedy from errors
+union all
+select rule, 'warning', wording, remedy from warnings

@@ -1,0 +1,83 @@
+"""Text and CSV files as people save them: the encoding, the separator and the header."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from atwork.errors import AtworkError
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+MAX_FILE_BYTES = 1 << 30
+SEPARATORS = ",;\t|"
+MAX_TITLE_ROWS = 30
+OPEN_QUOTE = (
+    "A quotation mark is left open or stands alone inside a quoted cell.",
+    'Close the cell with ", and write each " inside it as "".',
+)
+ABOVE_HEADER = (
+    "The row looks like data or a header, but the header is in row {}.",
+    "Keep one header, above all the data. If the row is a title, delete it.",
+)
+
+
+class NotText(AtworkError):
+    remedy = 'Save the file as UTF-8 (in Excel, "CSV UTF-8").'
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem} {self.remedy}")
+        self.problem = problem
+
+
+def decode(content: bytes) -> str:
+    try:
+        text = content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise NotText(f"Line {line} is not UTF-8 text.") from None
+    if text.count("\0") * 4 > len(text):  # UTF-16 without a byte-order mark decodes, to nonsense
+        raise NotText("The file is full of NUL characters, so it is not UTF-8 text.")
+    return text
+
+
+def plain_text(content: bytes) -> str:
+    return unix_lines(decode(content).removeprefix("\ufeff"))
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def records(text: str, separator: str) -> "Reader":
+    csv.field_size_limit(MAX_FILE_BYTES)
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+
+
+def find_header(text: str, score: Callable[[list[str]], int]) -> tuple[str, int]:
+    """The separator, and the record's index, with the most known names, as `score` counts them."""
+    candidates = []
+    for separator in SEPARATORS:
+        try:
+            for index, record in enumerate(islice(records(text, separator), MAX_TITLE_ROWS)):
+                if filled := _filled(record):
+                    candidates.append(((score(record), -index, filled), separator, index))
+        except csv.Error:
+            continue  # a wrong separator upsets the quoting
+    _, separator, index = max(candidates, key=lambda found: found[0], default=((), ",", 0))
+    return separator, index
+
+
+def is_title(record: Sequence[str], header: Sequence[str]) -> bool:
+    """Whether a record above the header can be left out. Sorting or joining puts data there."""
+    named = {cell.strip().lower() for cell in record} - {""}
+    if len(named) > 1 and named <= {cell.strip().lower() for cell in header}:
+        return False
+    return _filled(record) <= max(1, _filled(header) // 2) or record[0].rstrip().endswith(":")
+
+
+def _filled(record: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in record)
