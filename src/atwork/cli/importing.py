@@ -58,10 +58,11 @@ labels = _all(
 def _run(
     module: str, study: Path, replace: bool, cohort: str | None = None, **options: Any
 ) -> None:
-    from atwork.importing.draft import editing
+    from atwork.importing.draft import drafting
 
-    with editing(study, cohort, replace) as draft:
+    with drafting(study, cohort, replace) as draft:
         importlib.import_module(f"atwork.importing.{module}").run(draft, **options)
+        draft.save()
     for note in draft.notes:
         click.echo(note)
 

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from atwork.cli import build, check, importing, new, power, report, simulate
+from atwork.cli import build, check, importing, new, power, report, simulate, withdraw
 from atwork.errors import AtworkError
 
 
@@ -15,7 +15,7 @@ def cli() -> None:
     """Measure how people use a chat model in real work, and whether it helped."""
 
 
-for module in (new, simulate, importing, check, build, report, power):
+for module in (new, simulate, importing, check, build, report, power, withdraw):
     cli.add_command(module.command)
 
 

@@ -46,26 +46,24 @@ class Draft:
             counts = [f"{count:,} {what}" for what, count in table.tally().items() if count]
             if counts:
                 if table.on_disk() != table.saved:
-                    raise AtworkError(f"{table.path} was saved during the import. Import again.")
+                    raise AtworkError(f"{table.path} was saved meanwhile. Run the command again.")
                 files[path] = table.render()
                 self.note(f"Rows of {path}: {', '.join(counts)}.")
         if any(path.startswith(SET_ASIDE) for path in files):
             files[f"{SET_ASIDE}/.gitignore"] = b"*\n"  # it holds participants' text
         if files:
+            keep_codebook_out_of_git(self.folder)
             store.commit(self.folder, files)
         else:
             self.note("Nothing new: the seeds are as they were.")
 
 
 @contextmanager
-def editing(folder: Path, cohort: str | None = None, replace: bool = False) -> Iterator[Draft]:
-    """Lock the study, and save the draft if the block ends without an error."""
+def drafting(folder: Path, cohort: str | None = None, replace: bool = False) -> Iterator[Draft]:
+    """Lock the study, and give a draft that changes nothing until it is saved."""
     with folders.exclusive(folder):
         store.recover(folder)
-        keep_codebook_out_of_git(folder)
-        draft = Draft(folder, cohort, replace)
-        yield draft
-        draft.save()
+        yield Draft(folder, cohort, replace)
 
 
 def listing(items: Iterable[str], separator: str = ", ", limit: int = 40) -> str:

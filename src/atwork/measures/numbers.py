@@ -20,6 +20,8 @@ SCALES = {
 }
 POWERS = {word: power for power, words in SCALES.items() for word in words.split()}
 SMALL, YEARS = range(21), range(1900, 2101)
+# "4,189 thousand" is also 4189, but "30 million" and 30 agree only by chance.
+LEAST_FACE = 100
 # The table's column holds 26 digits before the point, and 12 after it.
 LARGEST, FINEST = Decimal("1e26"), Decimal("1e-12")
 
@@ -152,7 +154,7 @@ def numbers_in(text: str) -> list[Number]:
         ):
             continue
         start, end = page.source(figure.start, figure.end)
-        has_face = figure.power and not (figure.is_plain and figure.face < SMALL.stop)
+        has_face = figure.power and not (figure.is_plain and figure.face < LEAST_FACE)
         face = figure.face if has_face else None
         found.append(
             Number(start, text[start:end], amount, face, figure.is_percent, figure.power > 0)

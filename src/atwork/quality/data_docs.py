@@ -10,6 +10,7 @@ import jinja2
 import polars as pl
 
 FOLDER, INDEX = "checks", "index.html"
+PARTS = ("expectations", "validations")
 # The stock pages load scripts, fonts and a logo from other hosts when they are opened.
 REMOTE = re.compile(
     r"<script\b.*?</script>|<(?:link|img)\b[^>]*>|@import [^;]*;|url\([^)]*\)", re.DOTALL
@@ -32,7 +33,7 @@ INDEX_PAGE = """<!doctype html><html lang="en"><head><title>Cohort checks</title
 
 def write(context: Any, pages: Path, suites: Mapping[str, str], results: pl.DataFrame) -> None:
     """`suites` gives the name of each cohort's suite."""
-    for part in ("expectations", "validations"):
+    for part in PARTS:
         shutil.rmtree(pages / part, ignore_errors=True)
     context.build_data_docs()
     shutil.rmtree(pages / "static", ignore_errors=True)

@@ -83,6 +83,10 @@ class Cache:
         value = self.get(key)
         return self.put(key, compute()) if value is None else value
 
+    def knows_participant(self) -> bool:
+        query = "select 1 from entries where owner = ?"
+        return bool(self._transact(lambda file: file.execute(query, [self._owner]).fetchone()))
+
     def forget_participant(self) -> None:
         """Erase the participant's entries, and those of no one person, such as regressions."""
 
@@ -94,8 +98,7 @@ class Cache:
             connection.commit()
             connection.execute("vacuum")  # pages that were freed earlier
 
-        if self.path.exists():
-            self._transact(erase)
+        self._transact(erase)
         for damaged in self.path.parent.glob("cache.damaged-*"):
             damaged.unlink()
 

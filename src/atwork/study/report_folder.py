@@ -32,13 +32,13 @@ def replacing(folder: Path, inputs: str) -> Iterator[Path]:
 
 def remove_if_stale(folder: Path, inputs: str) -> bool:
     """Says whether there was a report of other inputs."""
-    if is_stale := written_files(folder).get(INPUTS) != inputs and (folder / MANIFEST).exists():
+    if is_stale := _written(folder).get(INPUTS) != inputs and (folder / MANIFEST).exists():
         _remove_last(folder)
         _remove_if_empty(folder)
     return is_stale
 
 
-def written_files(folder: Path) -> dict[str, str]:
+def _written(folder: Path) -> dict[str, str]:
     """The digest of each file of the last report, by its path within the folder."""
     manifest = folder / MANIFEST
     try:
@@ -49,18 +49,25 @@ def written_files(folder: Path) -> dict[str, str]:
         ) from None
 
 
+def unedited_files(folder: Path) -> list[Path]:
+    """The last report's files that are as atwork wrote them: the page first, the manifest last."""
+    written = _written(folder)
+    paths = [folder / name for name in sorted(written, key=lambda name: name != PAGE)]
+    return [
+        path
+        for path in paths
+        if path.is_file()
+        and path.resolve().is_relative_to(folder.resolve())
+        and _digest(path) == written[path.relative_to(folder).as_posix()]
+    ] + [folder / MANIFEST] * bool(written)
+
+
 def _remove_last(folder: Path) -> None:
-    written, edited = written_files(folder), []
-    for name in sorted(written, key=lambda name: name != PAGE):
-        path = folder / name
-        if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
-            continue
-        if _digest(path) == written[name]:
-            path.unlink()
-            _remove_if_empty(path.parent)
-        else:
-            edited.append(name)
-    if edited:
+    written = _written(folder)
+    for path in unedited_files(folder)[:-1]:
+        path.unlink()
+        _remove_if_empty(path.parent)
+    if edited := [name for name in written if (folder / name).is_file()]:
         raise AtworkError(
             f"In {folder}, {', '.join(edited)} changed since atwork wrote it. To keep the changes, "
             "move or rename it; otherwise delete it. Then run the command again."

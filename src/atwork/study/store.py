@@ -48,7 +48,7 @@ def commit(folder: Path, files: Mapping[str, bytes]) -> None:
     except OSError as error:
         raise AtworkError(
             f"The seeds cannot be written ({error}), and are as they were. Free some disk "
-            "space or close the program that has them open, then import again."
+            "space or close the program that has them open, then try again."
         ) from None
     finally:
         recover(folder)

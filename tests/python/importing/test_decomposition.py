@@ -112,3 +112,30 @@ def test_codes_and_grades_may_come_before_the_decomposition(study):
     assert study.rows("codes", "code") == ["4", "4", "5"]
     assert study.rows("grades", "subtask_id") == ["4"]
     assert study.rows("codebook", "code") == []
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "(after Gather dta)",
+        "(after gathering)",
+        "(after Collect)",
+        "(after 7)",
+        "(after 1 and tax)",
+        "(after root)",
+        "(afer 1)",
+        "(before 1)",
+        "(depends on Gather data)",
+    ],
+)
+def test_an_order_that_is_not_quite_right_is_refused(study, refused, remark):
+    text = f"0 Root\n  1 Gather data\n  2 Build model {remark}\n"
+    refused("line 3: ", "decomposition", study.file("a.txt", text))
+
+
+@pytest.mark.parametrize(
+    "line", ["(after 1, 2).", "(After 1 & Plan", "(after 1) (after 2)", "[after 1 and 2] by hand"]
+)
+def test_an_order_is_read_however_it_is_bracketed(study, line):
+    study.run("decomposition", study.file("a.txt", f"1 Data (raw)\n2 Plan\n3 Model {line}\n"))
+    assert study.rows("dependencies", "before_id after_id") == [("1", "3"), ("2", "3")]

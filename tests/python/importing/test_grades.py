@@ -1,5 +1,6 @@
 import pytest
 from importing.builders import case, workbook
+from studies import FIXTURES
 
 GRADED = "participant_id subtask_id grader_id output_quality"
 LONG = "Participant,Subtask,Grader,Completeness,Output quality\n"
@@ -83,6 +84,15 @@ def test_a_workbook_with_a_sheet_per_measure(study):
         ("007", "5", "G", "3", "5"),
         ("007", "1.10", "G", "", "0"),
     ]
+
+
+def test_two_grades_in_a_cell_are_refused(refused):
+    refused("(?s)cell E2.*cell E3", "grades", FIXTURES / "faults" / "g.csv")
+
+
+def test_rows_above_a_wider_header_are_refused(study, refused):
+    joined = study.file("a.csv", f"Participant,Subtask,Completeness\nP1,1,5\n{LONG}P1,5,G,5,4\n")
+    refused("row 1: The row looks like data or a header", "grades", joined)
 
 
 @pytest.mark.parametrize("answer", ["3.5", "3-4", "3 or 4", "4/5", "6", "-1", "Good", "4?"])

@@ -3,6 +3,7 @@ import csv
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from studies import FIXTURES
 
 from atwork.importing.table import Table
 from atwork.study.seeds import read_seed
@@ -43,12 +44,20 @@ def test_a_file_as_saved_reads_as_a_clean_one(tmp_path, text):
         ("participant_id,age,Age\nP1,1,2\n", 1, "appears twice"),
         ("who\nP1\n", 1, "'participant_id' is missing"),
         ("participant_id,age\nP1,30\nAverage,30\n", 3, "total or an average"),
+        ("participant_id\nP1\nparticipant_id,cohort\nP2,a\n", 1, "the header is in row 3"),
+        ("P1,a\nparticipant_id,cohort\nP2,b\n", 1, "the header is in row 2"),
+        ("participant_id,age,years\nP1,30,2\nparticipant_id,years,age\n", 3, "a second header"),
     ],
 )
 def test_problems_name_the_row_and_the_cause(tmp_path, content, row, message):
     (problem,) = read(tmp_path, content).problems
     assert problem.row == row
     assert message in problem.problem
+
+
+def test_rows_above_a_wider_header_are_not_taken_for_a_title():
+    (problem,) = read_seed(FIXTURES / "faults" / "joined_header" / "grades.csv").problems
+    assert (problem.row, "the header is in row 6" in problem.problem) == (1, True)
 
 
 TEXTS = st.text('ab ,;"#\n\t\u2028📈', min_size=1, max_size=20).filter(str.strip)

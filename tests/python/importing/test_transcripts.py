@@ -2,6 +2,7 @@ import json
 
 import pytest
 from importing.builders import case, chatgpt, pasted, word, zipped
+from studies import FIXTURES, run
 
 SAID = "turn speaker text"
 
@@ -219,3 +220,38 @@ def test_codes_and_coverage_follow_their_utterances(study, refused):
     refused("(?s)--drop-codes.*turn 3", "transcripts", changed, "--replace")
     study.run("transcripts", changed, "--replace", "--drop-codes")
     assert study.rows("codes", "turn code") == [("1", "x")]
+
+
+def test_files_follow_their_names_whatever_their_endings(study):
+    study.seed("participants", "participant_id\nP1\n")
+    names = ["P1", "P1 day 2", "P1_day3", "P1 day 10"]
+    for name in names:
+        study.file(f"chats/{name}.txt", pasted(name, "Yes"))
+    study.run("transcripts", study.raw / "chats")
+    assert study.rows("utterances", "text")[::2] == names
+
+
+def test_each_messages_time_is_kept(study):
+    said = [{"role": "user", "content": "Hi", "timestamp": "2026-03-01T11:00:00+01:00"}]
+    said.append({"role": "assistant", "content": "Hello", "created_at": 1772359205.5})
+    study.run("transcripts", study.file("P1.jsonl", {"messages": said}))
+    times = ["2026-03-01 10:00:00.000Z", "2026-03-01 10:00:05.500Z"]
+    assert study.rows("utterances", "sent_at") == times
+
+
+def test_importing_again_adds_a_paste_and_keeps_the_prompts_codes(study):
+    export = FIXTURES / "faults" / "attached_draft" / "UP.json"
+    prompt, response = json.loads(export.read_bytes())[0]["chat_messages"]
+    study.run("transcripts", study.file("UP.txt", pasted(prompt["text"], response["text"])))
+    study.seed("codes", "participant_id,turn,speaker,code\nUP,1,user,a\n")
+    study.run("transcripts", export, "--replace")
+    assert "patiance" in study.rows("utterances", "text")[-1]
+    assert study.rows("codes", "turn speaker code") == [("1", "user", "a")]
+
+
+def test_a_name_outside_the_terminals_code_page_is_no_fault(study):
+    chat = study.file("Łukasz.txt", pasted("Hi", "Hello"))
+    arguments = ["import", "transcripts", chat, "--study", study.folder]
+    done = run("atwork", *arguments, env={"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, r"\u0141ukasz" in done.stdout) == (0, True)
+    assert study.rows("participants", "participant_id") == ["Łukasz"]

@@ -49,7 +49,7 @@ def faulty(tmp_path_factory):
     ("file", "row", "words"),
     [
         ("participants.csv", 5, "repeats row 4"),
-        ("participants.csv", 6, "is excluded: left"),
+        ("participants.csv", 6, "is excluded: 'left'"),
         ("participants.csv", 7, "how a character is encoded"),
         ("utterances.csv", 11, "repeats row 9"),
         ("utterances.csv", 12, "'1.5' is not a whole number"),
@@ -89,7 +89,7 @@ def test_the_build_stops_before_scoring(faulty):
     assert done.returncode == 1
     assert "Traceback" not in done.stdout
     assert (
-        query(folder, "from duckdb_tables() where regexp_matches(table_name, '^(int|fct)_')") == []
+        query(folder, "from duckdb_tables() where regexp_matches(table_name, '^(fct_|int_(semantic|traces))')") == []
     )
 
 

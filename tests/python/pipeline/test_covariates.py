@@ -40,7 +40,7 @@ def test_numbers_are_read_as_people_spell_them(study, name):
 
 def test_a_doubtful_number_stops_only_a_regression_that_would_misread_it(study):
     found = query(study, "from dq_problems where problem like '%clear number%' order by problem")
-    assert [(row["problem"].split()[1], row["row"], row["severity"]) for row in found] == [
+    assert [(row["summary"].split()[1], row["row"], row["severity"]) for row in found] == [
         ("banded", 2, "warning"),
         ("clashing", 2, "warning"),
         ("unclear", 2, "error"),

@@ -22,10 +22,7 @@ print("WATCHING")
 
 def all_tables(folder):
     names = [row["name"] for row in query(folder, "show tables")]
-    local = ("stg_invocation", "stg_settings")  # they hold the folder's path
-    return {
-        name: sorted(map(str, query(folder, f"from {name}"))) for name in names if name not in local
-    }
+    return {name: sorted(map(str, query(folder, f"from {name}"))) for name in names}
 
 
 @pytest.mark.parametrize("table", EXPECTED)

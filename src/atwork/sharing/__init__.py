@@ -1,0 +1,1 @@
+"""Who may keep a study's data: withdrawing a participant."""
