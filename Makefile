@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example test lint
+.PHONY: example test lint floors
 
 example: .venv/installed
 	$(BIN)/dbt build
@@ -16,6 +16,16 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint models analyses tests/data
+
+# The tests, with every dependency at the lowest version that pyproject.toml allows.
+floors: .venv-floors/installed
+	.venv-floors/bin/pytest --numprocesses 2 --dist loadgroup
+
+.venv-floors/installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-floors
+	sed -nE 's/.*"([a-z0-9-]+)(\[[a-z]+\])?>=([0-9.]+).*/\1==\3/p' $< > .venv-floors/floors.txt
+	.venv-floors/bin/pip install --quiet --constraint .venv-floors/floors.txt --editable ".[test]"
+	touch $@
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
