@@ -24,7 +24,8 @@ worded as (
             ) as {{ column }},
         {% endfor %}
         coalesce(
-            '''' || left(found.value, 60) || if(length(found.value) > 60, '…', '') || '''', '(blank)'
+            '''' || left(found.value, 60) || if(length(found.value) > 60, '…', '') || '''',
+            '(blank)'
         ) as shown,
         -- A malformed file sets off other errors, so it comes first.
         bool_or(rule in ('unreadable_row', 'repeated_key', 'blank_cell', 'not_a_count'))
@@ -34,7 +35,7 @@ worded as (
     -- An excluded person's faults stop no build.
     where
         rule = 'excluded'
-        or not exists (select 1 from excluded where excluded.participant_id = found.participant_id)
+        or (found.participant_id in (select excluded.participant_id from excluded)) is not true
 )
 
 select distinct

@@ -52,7 +52,8 @@ with errors (rule, wording, remedy) as (
         'Widen their range in coverage.csv, or delete the code.'
     ),
     (
-        'dependency_of_non_siblings', 'The subtasks ''{subject}'' and ''{detail}'' are not siblings.',
+        'dependency_of_non_siblings',
+        'The subtasks ''{subject}'' and ''{detail}'' are not siblings.',
         'Put the dependency between their ancestors that share a parent.'
     ),
     (
@@ -106,7 +107,8 @@ warnings (rule, wording, remedy) as (
     ('no_participants', 'The study has no participants yet.', 'Add data with atwork import.'),
     ('excluded', '{participant} is excluded: {value}.', 'To bring them back, clear the cell.'),
     (
-        'no_transcript', '{participant} has no transcript, and counts as not having used the model.',
+        'no_transcript',
+        '{participant} has no transcript, and counts as not having used the model.',
         'Import the transcript, unless this is a control participant.'
     ),
     (

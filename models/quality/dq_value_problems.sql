@@ -57,7 +57,8 @@ qualify value > min(value) over (partition by name, atwork_fold(value))
 union all by name
 select
     if(
-        covariate in (select modelled.term from modelled), 'unclear_modelled_number', 'unclear_number'
+        covariate in (select modelled.term from modelled),
+        'unclear_modelled_number', 'unclear_number'
     ) as rule,
     'participants' as seed,
     source_row,

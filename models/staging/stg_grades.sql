@@ -9,9 +9,13 @@ scales as (
 ),
 
 -- A study has thousands of grades, but few ways of writing one.
+spellings as (
+    select distinct grade, answer from cells
+),
+
 answers as (
     select *, atwork_grade(answer, scales.lowest, scales.highest) as level
-    from (select distinct grade, answer from cells)
+    from spellings
     inner join scales using (grade)
     where not atwork_is_not_applicable(answer)
 )

@@ -4,7 +4,7 @@ with utterances as (
         said.* exclude (sent_at),
         times.sent_at,
         coalesce(said.conversation_id, 'turn ' || said.turn) as thread,
-        2 * cast(said.turn as bigint) + (said.speaker = 'assistant')::integer as place
+        2 * cast(said.turn as bigint) + if(said.speaker = 'assistant', 1, 0) as place
     from {{ ref('stg_utterances') }} as said
     semi join {{ ref('int_participants') }} using (participant_id)
     left join {{ ref('int_times') }} as times using (source_row)

@@ -8,7 +8,8 @@ with candidates as (
             (parents.first_word + parents.n_words - 1) // (levels.child_size // 2) + 1
         )) as child
     from (select * exclude (text) from {{ ref('int_chunks') }}) as parents
-    inner join unnest({{ chunk_sizes() }}) as levels (child_size) on parents.size > levels.child_size
+    inner join unnest({{ chunk_sizes() }}) as levels (child_size)
+        on parents.size > levels.child_size
 )
 
 select

@@ -19,4 +19,5 @@ select distinct
     reported.written
 from ({{ number_keys(ref('int_numbers')) }}) as reported
 inner join {{ ref('int_texts') }} as texts using (text_id)
-inner join offered on texts.participant_id = offered.participant_id and reported.seeks = offered.offers
+inner join offered
+    on texts.participant_id = offered.participant_id and reported.seeks = offered.offers

@@ -4,16 +4,15 @@ with pages as (
     from {{ ref('int_texts') }}
 ),
 
+words as (
+    select
+        * exclude (page),
+        unnest(regexp_extract_all(page, '[\pL\pN][\pL\pM\pN]*(''\pL+)*')) as word
+    from pages
+),
+
 vocabulary as (
-    select distinct participant_id, subtask_id, side, word
-    from (
-        select
-            *,
-            unnest(
-                regexp_extract_all(page, '[\pL\pN][\pL\pM\pN]*(''\pL+)*')
-            ) as word
-        from pages
-    )
+    select distinct participant_id, subtask_id, side, word from words
 ),
 
 reported as (

@@ -21,10 +21,13 @@ by_code as (
         codes.code,
         material.n_readings,
         sum(len(coders)) as n_given,
-        {{ stable_sum('len(coders) * (len(readers) - len(coders)) / (len(readers) - 1)') }} as clashes
+        {{ stable_sum('len(coders) * (len(readers) - len(coders)) / (len(readers) - 1)') }}
+            as clashes
     from {{ ref('int_shared_codes') }} as codes
     inner join material
-        on (codes.cohort, codes.is_subtask) is not distinct from (material.cohort, material.is_subtask)
+        on
+            codes.cohort is not distinct from material.cohort
+            and codes.is_subtask = material.is_subtask
     group by all
 ),
 

@@ -3,7 +3,9 @@
 with pairs as (
     select
         readings.*,
-        {'cohort': readings.cohort, 'coder_a': one.coder, 'coder_b': other.coder} as pair
+        one.coder as coder_a,
+        other.coder as coder_b,
+        row(readings.cohort, one.coder, other.coder) as pair
     from {{ ref('int_shared_readings') }} as readings,
         unnest(readings.readers) as one (coder),
         unnest(readings.readers) as other (coder)
@@ -11,9 +13,15 @@ with pairs as (
 ),
 
 material as (
-    select pair, is_subtask, count(distinct row(participant_id, turn, speaker)) as n_utterances
+    select
+        pair,
+        cohort,
+        coder_a,
+        coder_b,
+        is_subtask,
+        count(distinct row(participant_id, turn, speaker)) as n_utterances
     from pairs
-    group by pair, rollup(is_subtask)
+    group by pair, cohort, coder_a, coder_b, rollup(is_subtask)
 ),
 
 codes as (
@@ -26,9 +34,9 @@ given as (
         pair,
         is_subtask,
         codes.code,
-        count(*) filter (list_contains(codes.coders, pair.coder_a)) as n_by_a,
-        count(*) filter (list_contains(codes.coders, pair.coder_b)) as n_by_b,
-        count(*) filter (list_has_all(codes.coders, [pair.coder_a, pair.coder_b])) as n_by_both
+        count(*) filter (list_contains(codes.coders, pairs.coder_a)) as n_by_a,
+        count(*) filter (list_contains(codes.coders, pairs.coder_b)) as n_by_b,
+        count(*) filter (list_has_all(codes.coders, [pairs.coder_a, pairs.coder_b])) as n_by_both
     from pairs
     inner join codes using (participant_id, turn, speaker, is_subtask)
     group by all
@@ -49,9 +57,9 @@ tallies as (
 )
 
 select
-    pair.cohort,
-    pair.coder_a,
-    pair.coder_b,
+    material.cohort,
+    material.coder_a,
+    material.coder_b,
     tallies.code,
     cast(if(tallies.code is null, material.n_utterances, n_decisions) as bigint) as n_utterances,
     1 - (by_a + by_b - 2 * by_both) / n_decisions as agreement,
@@ -60,4 +68,4 @@ select
 from tallies
 inner join material using (pair)
 where material.is_subtask is null
-order by pair.cohort nulls first, pair.coder_a, pair.coder_b, tallies.code nulls first
+order by material.cohort nulls first, material.coder_a, material.coder_b, tallies.code nulls first

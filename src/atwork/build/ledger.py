@@ -85,7 +85,7 @@ class Ledger:
         given: Mapping[str, Any] = json.loads(self._given)
         settings = located(given, self._folder)
         found = [on_disk(settings[role], role) for role in MODEL_ROLES]
-        return [model and model.revision for model in found]
+        return [model.revision if model else None for model in found]
 
     def _tables(self) -> set[str]:
         query = "select table_name from duckdb_tables() where schema_name = 'main'"

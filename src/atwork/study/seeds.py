@@ -125,7 +125,7 @@ def _unreadable(row: int | None, problem: str, remedy: str) -> Seed:
 
 def _parse(text: str, layout: Layout) -> Seed:
     separator, header_index = delimited.find_header(text, layout.score)
-    seed, header, titles, number = Seed(), [], [], 0
+    seed, header, titles, number = Seed(), list[str](), [], 0
     try:
         for number, record in enumerate(delimited.records(text, separator), start=1):
             if number <= header_index:

@@ -88,9 +88,8 @@ def test_the_build_stops_before_scoring(faulty):
     folder, done = faulty
     assert done.returncode == 1
     assert "Traceback" not in done.stdout
-    assert (
-        query(folder, "from duckdb_tables() where regexp_matches(table_name, '^(fct_|int_(semantic|traces))')") == []
-    )
+    results = "regexp_matches(table_name, '^(fct_|int_(semantic|traces))')"
+    assert query(folder, f"from duckdb_tables() where {results}") == []
 
 
 def test_an_excluded_persons_faults_do_not_count(faulty):

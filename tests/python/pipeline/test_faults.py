@@ -1,13 +1,12 @@
 """After each fault, the next build must give what an undisturbed one does."""
 
-import resource
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from studies import build, make_study, query, run, set_vars, write_seed
+from studies import build, make_study, query, run, set_vars
 
 RESULTS = "from fct_participant_subtasks"
 
@@ -32,6 +31,7 @@ def start_build(folder, **options):
 
 
 def test_a_kill_and_then_a_full_disk(undisturbed, folder):
+    resource = pytest.importorskip("resource")
     with start_build(folder) as process:
         next(line for line in process.stdout if "START sql table model main.stg_codes" in line)
         process.kill()
@@ -54,11 +54,4 @@ def test_a_model_that_cannot_be_had_leaves_no_results_looking_current(folder):
     assert done.returncode == 1
     assert "'nobody/no-such-model' is not a folder and could not be downloaded" in done.stdout
     assert "Traceback" not in done.stdout
-    assert query(folder, "from fct_build") == []
-
-
-def test_a_partial_build_on_changed_inputs_is_not_stamped(folder):
-    write_seed(folder, "grades", None)
-    build(folder, "--select", "stg_invocation", "stg_grade_sheets", "fct_build")
-    assert query(folder, "from stg_grade_sheets") == []
     assert query(folder, "from fct_build") == []

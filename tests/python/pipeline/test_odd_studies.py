@@ -24,7 +24,7 @@ def odd(tmp_path_factory, stand_ins):
         codes.extend(where | {"code": f"s{subtask}"} for subtask in subtasks)
 
     reports = {
-        "long_report": prose(50_000),
+        "long_report": prose(100_000),
         "one_word": "Debt",
         "empty": " ",
         "german": GERMAN,

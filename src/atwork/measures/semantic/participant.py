@@ -137,10 +137,11 @@ class _Scoring:
         medians, influence = {}, np.zeros(len(self.passages.words))
         for topic in topics:
             texts = self.participant.topics[topic]
-            cells = np.hstack([self._cells(block, grid) for block in self.passages.blocks(texts)])
-            medians[topic] = median = float(np.median(cells))
-            nearness = np.exp(-(((cells - median) / (MEDIAN_BAND * median + 1e-9)) ** 2) / 2)
-            influence[self.passages.numbers(SIZES[-1], texts)] = nearness.mean(axis=0) + 0.01
+            blocks = [self._cells(block, grid) for block in self.passages.blocks(texts)]
+            medians[topic] = median = float(np.median(np.hstack(blocks), overwrite_input=True))
+            band = MEDIAN_BAND * median + 1e-9
+            nearness = [np.exp(-(((cells - median) / band) ** 2) / 2).mean(0) for cells in blocks]
+            influence[self.passages.numbers(SIZES[-1], texts)] = np.hstack(nearness) + 0.01
         return medians, self.passages.handed_down(influence)
 
     def _cells(self, texts: range, grid: Callable[[int, Indices], Floats]) -> Floats:

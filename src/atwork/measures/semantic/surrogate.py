@@ -5,6 +5,7 @@ report chunk, their interaction, and noise. Chunks that overlap, or that mean mu
 have like effects, also across sizes. The two main effects explain more than cosine does.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -84,18 +85,12 @@ class EmbeddedSide:
         )
 
 
-def _trend_terms(cosine: Floats, passage: Floats, report: Floats) -> list[Floats]:
-    ones = np.ones_like(cosine)
-    return [
-        ones,
-        cosine,
-        cosine**2,
-        passage * ones,
-        report * ones,
-        cosine * passage,
-        cosine * report,
-        passage * report * ones,
-    ]
+def _trend_terms(cosine: Floats, passage: Floats, report: Floats) -> Iterator[Floats]:
+    """One at a time, as each can be a whole grid."""
+    for factor in (np.float64(1), cosine, cosine**2, passage, report):
+        yield np.broadcast_to(factor, cosine.shape)
+    for left, right in ((cosine, passage), (cosine, report), (passage, report)):
+        yield np.broadcast_to(left * right, cosine.shape)
 
 
 class Surrogate:
@@ -111,7 +106,7 @@ class Surrogate:
         self.sizes = report.side.sizes[rows]
         cosine = (report.vectors[rows] * passages.vectors[columns]).sum(axis=1)
         self.terms = np.column_stack(
-            _trend_terms(cosine, passages.shortness(columns), report.shortness(rows))
+            list(_trend_terms(cosine, passages.shortness(columns), report.shortness(rows)))
         )
         report_main, report_like = report.kernels(rows, rows)
         passage_main, passage_like = passages.kernels(columns, columns)
@@ -127,7 +122,7 @@ class Surrogate:
             size: report.kernels(report.side.numbers(size), rows) for size in SIZES
         }
 
-    def _grid_terms(self, size: int, columns: Indices) -> list[Floats]:
+    def _grid_terms(self, size: int, columns: Indices) -> Iterator[Floats]:
         rows = self.report.side.numbers(size)
         cosine = self.report.vectors[rows] @ self.passages.vectors[columns].T
         return _trend_terms(
