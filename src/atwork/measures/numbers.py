@@ -26,7 +26,7 @@ LEAST_FACE = 100
 LARGEST, FINEST = Decimal("1e26"), Decimal("1e-12")
 
 SPACE = r"[^\S\t\r\n]"
-THIN = r"[\u00a0\u2007\u2009\u202f'’]"
+THIN = r"[\u00a0\u2007\u2009\u202f'’_]"
 CURRENCY = r"(?:(?:US|[ACS])?[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|INR|Rs\.?)(?![a-z]))"
 PERCENT = rf"\)?{SPACE}*(?P<percent>[%％]|(?i:per{SPACE}?cent|pct)\b)"
 SCALE = rf"""(?P<scale>
@@ -93,7 +93,7 @@ NOT_NUMBERS = {
     "time": r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?\b",
     "version": r"(?![1-9]\d{0,2}(?:\.\d{3}){2,3}(?!\.?\d))\d++(?:\.\d++){2,}",
     "ordinal or decade": r"\d++(?:(?<=0)s|st|nd|rd|th)\b",
-    "name": rf"40[13]\(?[kb]\b|\d++[^\W\d]++\d(?<!\d[eEx]\d)\w*|[^\W\d]++-\d++(?:\.\d++)*+{ENDS}",
+    "name": rf"40[13]\(?[kb]\b|\d++[^\W\d_]++\d(?<!\d[eEx]\d)\w*|[^\W\d]++-\d++(?:\.\d++)*+{ENDS}",
 }
 TOKEN = re.compile(
     # After such words, brackets hold a list of values and not a citation.

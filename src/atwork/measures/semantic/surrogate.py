@@ -15,7 +15,7 @@ import numpy as np
 from scipy import linalg
 
 from atwork.measures.semantic.aggregation import SIZES, Floats, Indices
-from atwork.measures.semantic.layout import BLOCK_CHUNKS, Side
+from atwork.measures.semantic.layout import Side
 
 
 class Effect(NamedTuple):
@@ -37,6 +37,7 @@ NOISE = {20: 1.4, 50: 1.6, 100: 1.1}
 TREND_SHARED, TREND_BY_SIZE = 16.0, 5.0
 # Small samples borrow their scale from this many imagined pairs with this noise variance.
 PRIOR_PAIRS, PRIOR_VARIANCE = 10, 0.002
+CHUNKS_AT_ONCE = 250  # each against all others, which bounds the memory
 
 
 @dataclass
@@ -70,8 +71,7 @@ class EmbeddedSide:
         """Both kernels between weighted sums of chunks: kernel x size x size."""
         means = np.zeros((2, len(SIZES), len(SIZES)))
         for (row, left), (column, right) in product(enumerate(SIZES), repeat=2):
-            for start in range(0, len(chunks[left]), BLOCK_CHUNKS):
-                block = slice(start, start + BLOCK_CHUNKS)
+            for block in _blocks(chunks[left]):
                 kernels = self.kernels(chunks[left][block], chunks[right])
                 means[:, row, column] += weights[left][block] @ np.array(kernels) @ weights[right]
         return means
@@ -150,9 +150,14 @@ class Surrogate:
                 weights[size] @ kernel
                 for kernel in self.passages.kernels(chunks[size], self.columns)
             )
-            terms = np.array(
-                [term.mean(axis=0) @ weights[size] for term in self._grid_terms(size, chunks[size])]
-            )
+            by_block = [
+                [
+                    term.mean(axis=0) @ weights[size][block]
+                    for term in self._grid_terms(size, chunks[size][block])
+                ]
+                for block in _blocks(chunks[size])
+            ]
+            terms = np.sum(by_block, axis=0)
             with_sample += weights[size].sum() * report_main + passage_main
             with_sample += INTERACTION * report_like * passage_like
             with_sample += _trend_scale(size, self.sizes) * (self.terms @ terms)
@@ -171,6 +176,10 @@ class Surrogate:
             linalg.solve_triangular(self.factor, with_sample, lower=True, check_finite=False) ** 2
         ).sum()
         return float(np.sqrt(self.variance * max(prior + noise - explained, 0)))
+
+
+def _blocks(chunks: Indices) -> list[slice]:
+    return [slice(start, start + CHUNKS_AT_ONCE) for start in range(0, len(chunks), CHUNKS_AT_ONCE)]
 
 
 def _trend_scale(left: Indices | int, right: Indices) -> Floats:
