@@ -20,9 +20,8 @@ def save_stand_ins(folder, num_labels=1, config=BertConfig):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     # Whole common words, and anything else unknown: a token per word keeps them quick.
     pieces += [*letters, *WORDS]
-    tokenizer = BertTokenizerFast(
-        vocab={piece: n for n, piece in enumerate(pieces)}, model_max_length=128
-    )
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    tokenizer = BertTokenizerFast(str(folder / "vocab.txt"), model_max_length=128)
     torch.manual_seed(0)
     shape = config(
         vocab_size=len(pieces),

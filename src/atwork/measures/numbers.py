@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context, Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -155,11 +155,16 @@ def numbers_in(text: str) -> list[Number]:
             continue
         start, end = page.source(figure.start, figure.end)
         has_face = figure.power and not (figure.is_plain and figure.face < LEAST_FACE)
-        face = figure.face if has_face else None
+        face = _stored(figure.face) if has_face else None
         found.append(
-            Number(start, text[start:end], amount, face, figure.is_percent, figure.power > 0)
+            Number(start, text[start:end], _stored(amount), face, figure.is_percent, figure.power > 0)
         )
     return found
+
+
+def _stored(value: Decimal) -> Decimal:
+    """With the column's twelve places. DuckDB 1.4 misreads a Decimal such as 2.31E+6."""
+    return value.quantize(FINEST, context=Context(prec=39))
 
 
 def _figures(page: str) -> Iterator[_Figure]:

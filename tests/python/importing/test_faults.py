@@ -83,6 +83,7 @@ def test_a_full_disk_at_any_step_changes_nothing(study, monkeypatch, step):
 
 @posix
 def test_a_write_that_the_system_cuts_short_ends_in_a_message(study):
+    pytest.importorskip("resource")
     before = study.snapshot()
     script = (
         "import resource; from atwork.cli.main import main;"
