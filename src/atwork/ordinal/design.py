@@ -136,6 +136,8 @@ def complete_rows(frame: Frame, columns: list[str]) -> tuple[pd.DataFrame, dict[
         # A Polars categorical lists its levels in row order, which must not choose the base.
         data = frame.select(columns).cast({pl.Categorical: pl.String}).to_pandas()
         data = data.reindex(range(len(frame)))
+        for name in (name for name in columns if frame[name].dtype == pl.Enum):
+            data[name] = data[name].cat.as_ordered()  # which Polars 1 does not pass on
     else:
         data = frame[columns].reset_index(drop=True)
     dropped: dict[str, int] = {}
