@@ -15,13 +15,16 @@
 {# Not through dbt's log, whose file would keep the quoted cells after they are deleted. #}
 {% macro show_problems(most=40) %}
     {% if flags.WHICH in ['build', 'run'] and invocation_args_dict.get('log_level') != 'none' %}
-        select
-            atwork_say(
-                array_to_string(list(message)[:{{ most }}], chr(10))
-                || if(count(*) > {{ most }}, format(e'\n... and {} more in dq_problems.', count(*) - {{ most }}), '')
-            )
-        from {{ this }}
-        having count(*) > 0
+        select if(severity = 'error', atwork_say_last(messages), atwork_say(messages))
+        from (
+            select
+                severity,
+                array_to_string(list(message)[:{{ most }}], chr(10)) || if(
+                    count(*) > {{ most }}, format(e'\n... and {} more in dq_problems.', count(*) - {{ most }}), ''
+                ) as messages
+            from {{ this }}
+            group by severity
+        )
     {% endif %}
 {% endmacro %}
 

@@ -1,18 +1,19 @@
 {# dbt's own loader turns 1.10 into 1.1 and 007 into 7, and refuses long cells. #}
 {% materialization seed, adapter='duckdb' %}
-    {% do open_entry() %}
     {% set relation = this.incorporate(type='table') %}
-    {% call statement('main') %}
-        create or replace table {{ relation }} as {{ read_seed_file(model.name, model) }}
-    {% endcall %}
-    {% set unread = run_query('select _row, _problem from ' ~ relation ~ ' where _problem is not null') %}
-    {# dq_problems reports on the study's seeds; nothing else would on an analyst's own. #}
-    {% if unread | length and model.name | lower not in seed_names() %}
-        {% do exceptions.raise_compiler_error(model.original_file_path ~ ', row ' ~ unread[0][0] ~ ': ' ~ unread[0][1]) %}
+    {% if open_entry() %}
+        {% call statement('main', auto_begin=false) %}
+            create or replace table {{ relation }} as {{ read_seed_file(model.name, model) }}
+        {% endcall %}
+        {# dq_problems reports on the study's seeds; nothing else would on an analyst's own. #}
+        {% for row, problem in run_query('select _row, _problem from ' ~ relation ~ ' where _problem is not null') if model.name | lower not in seed_names() %}
+            {% do exceptions.raise_compiler_error(model.original_file_path ~ ', row ' ~ row ~ ': ' ~ problem) %}
+        {% endfor %}
+        {% do close_entry(describe=true) %}
+    {% else %}
+        {% do store_raw_result('main', message='UNCHANGED') %}
     {% endif %}
-    {% do store_result('agate_table', response='OK', agate_table=unread) %}
-    {% do adapter.commit() %}
-    {% do close_entry() %}
+    {% do store_result('agate_table', response='OK') %}
     {{ return({'relations': [relation]}) }}
 {% endmaterialization %}
 

@@ -42,14 +42,17 @@
 
 
 {% macro show_results() %}
-    {% if execute and flags.WHICH in ['build', 'run'] %}
-        {% if run_query('from ' ~ this) | length %}
-            {% set fits = run_query("select count(*) filter (status in ('ok', 'boundary')), count(*) from " ~ this.incorporate(path={'identifier': 'fct_model_fits'}))[0] %}
-            {% do log('Results are in study.duckdb: start with fct_participant_subtasks and fct_model_terms. '
-                ~ fits[0] ~ ' of ' ~ fits[1] ~ ' regressions were estimated (see fct_model_fits). `atwork report` writes them up.', info=true) %}
-        {% else %}
-            {% do log('Some tables are not from the present inputs, so fct_build is empty. Build them all.', info=true) %}
-        {% endif %}
+    {% if flags.WHICH in ['build', 'run'] %}
+        select atwork_say_last(if(
+            exists (from {{ this }}),
+            format(
+                'Results are in study.duckdb: start with fct_participant_subtasks and fct_model_terms. '
+                || '{} of {} regressions were estimated (see fct_model_fits). `atwork report` writes them up.',
+                count(*) filter (status in ('ok', 'boundary')), count(*)
+            ),
+            'Some tables are not from the present inputs, so fct_build is empty. Build them all.'
+        ))
+        from {{ this.incorporate(path={'identifier': 'fct_model_fits'}) }}
     {% endif %}
 {% endmacro %}
 

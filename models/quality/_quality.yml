@@ -65,6 +65,7 @@ models:
 
   - name: dq_file_problems
     description: "One row per problem with a file's form: unreadable rows, blank or repeated keys."
+    config: {meta: {inputs: [.atwork-journal]}}
     columns: *problem_columns
 
   - name: dq_participant_problems

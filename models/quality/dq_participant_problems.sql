@@ -13,6 +13,7 @@ with gaps as (
         is_unspaced as unspaced_script,
         is_foreign and not is_unspaced as few_stop_words
     from {{ ref('int_participant_profiles') }}
+    inner join {{ ref('int_participant_grading') }} using (source_row)
 ),
 
 rules as (

@@ -122,14 +122,13 @@ models:
 
   - name: stg_invocation
     description: 'One row: what this run was given.'
+    config: {meta: {inputs: [the settings]}}
     data_tests:
       - unique_key:
-          arguments: {columns: [input_fingerprint]}
+          arguments: {columns: [given_settings]}
     columns:
       - name: given_settings
         description: The vars that were given, as JSON.
-      - name: input_fingerprint
-        description: A hash of the seed files and dbt_project.yml.
 
   - name: stg_participants
     description: One row per row of participants.csv.

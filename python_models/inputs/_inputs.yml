@@ -1,7 +1,7 @@
 models:
   - name: dq_cohort_expectations
     description: One row per cohort and Great Expectations check.
-    config: {tags: [check]}
+    config: {tags: [check], meta: {inputs: [the checks' pages]}}
     data_tests:
       - unique_key:
           arguments: {columns: [cohort, kind, measure]}
@@ -15,7 +15,7 @@ models:
       - name: kind
         description: One of completeness, range and drift.
       - name: measure
-        description: The column of int_participant_profiles that is checked.
+        description: The column of int_participant_profiles or int_participant_grading.
       - name: description
         description: What is expected.
       - name: observed
@@ -54,6 +54,7 @@ models:
 
   - name: stg_settings
     description: 'One row: the settings in force.'
+    config: {meta: {inputs: [the settings]}}
     data_tests:
       - unique_key:
           arguments: {columns: [scoring]}

@@ -10,4 +10,6 @@ def model(dbt: Any, session: Any) -> pl.DataFrame:
     settings = settings_in(dbt.ref("stg_settings"))
     included = dbt.ref("int_participants").pl()
     profiles = dbt.ref("int_participant_profiles").pl()
-    return check_cohorts(profiles.join(included, on="participant_id", how="semi"), settings)
+    grading = dbt.ref("int_participant_grading").pl()
+    people = profiles.join(included, on="participant_id", how="semi")
+    return check_cohorts(people.join(grading, on="source_row"), settings)

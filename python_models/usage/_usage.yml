@@ -1,7 +1,7 @@
 models:
   - name: fct_models
     description: One row per language model that the study used.
-    config: {tags: [language]}
+    config: {meta: {inputs: [the language models]}}
     data_tests:
       - unique_key:
           arguments: {columns: [role]}
@@ -61,7 +61,7 @@ models:
 
   - name: int_semantic_scores
     description: One row per participant with a report and subtask with a passage (Algorithms 2-3).
-    config: {tags: [language]}
+    config: {meta: {inputs: [the language models]}}
     data_tests:
       - unique_key:
           arguments: {columns: [participant_id, subtask_id]}
@@ -100,7 +100,7 @@ models:
 
   - name: int_traces
     description: One row per span of a document.
-    config: {tags: [language]}
+    config: {meta: {inputs: [the language models]}}
     data_tests:
       - unique_key:
           arguments: {columns: [text_id, start_char]}

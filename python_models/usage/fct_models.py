@@ -9,6 +9,7 @@ from atwork.language.session import Session
 def model(dbt: Any, session: Any) -> pl.DataFrame:
     settings = settings_in(dbt.ref("stg_settings"))
     traces = dbt.ref("int_traces").pl()
-    used = [] if traces.is_empty() else Session(settings).describe()
+    scores = dbt.ref("int_semantic_scores").pl()
+    used = [] if traces.is_empty() and scores.is_empty() else Session(settings).describe()
     schema = dict.fromkeys(("role", "name", "revision", "precision"), pl.String)
     return pl.DataFrame(used, schema, orient="row")

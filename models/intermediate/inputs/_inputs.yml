@@ -61,14 +61,8 @@ models:
         description: Rows in reports.csv.
       - name: report_words
         description: Words in all documents.
-      - name: n_graded
-        description: Subtasks with at least one grade.
       - name: codes_per_turn
         description: n_codes over n_turns.
-      - name: mean_completeness
-        description: The mean of all completeness grades.
-      - name: mean_quality
-        description: The mean of all output_quality grades.
       - name: is_unspaced
         description: Much of the text is in a script without spaces between words.
       - name: is_foreign
@@ -122,3 +116,18 @@ models:
         description: The cell as it was written.
       - name: sent_at
         description: The moment in UTC; null if the cell is unclear.
+
+  - name: int_participant_grading
+    description: 'One row per row of participants.csv: how the person was graded.'
+    data_tests:
+      - unique_key:
+          arguments: {columns: [source_row]}
+    columns:
+      - name: source_row
+        description: The row of the seed file, counted as a spreadsheet shows it.
+      - name: n_graded
+        description: Subtasks with at least one grade.
+      - name: mean_completeness
+        description: The mean of all completeness grades.
+      - name: mean_quality
+        description: The mean of all output_quality grades.

@@ -43,16 +43,6 @@ writing as (
     group by participant_id
 ),
 
-grading as (
-    select
-        participant_id,
-        count(distinct subtask_id) as n_graded,
-        avg(level) filter (grade = 'completeness') as mean_completeness,
-        avg(level) filter (grade = 'output_quality') as mean_quality
-    from {{ ref('stg_grades') }}
-    group by participant_id
-),
-
 languages as (
     select * from {{ ref('int_languages') }}
 )
@@ -64,18 +54,15 @@ select
     participants.excluded,
     {% for tally in [
         'n_turns', 'prompt_words', 'response_words', 'n_unread', 'n_codes', 'n_subtask_codes',
-        'n_response_codes', 'n_documents', 'report_words', 'n_graded'
+        'n_response_codes', 'n_documents', 'report_words'
     ] %}
         cast(coalesce({{ tally }}, 0) as integer) as {{ tally }},
     {% endfor %}
     coding.n_codes / dialogue.n_turns as codes_per_turn,
-    grading.mean_completeness,
-    grading.mean_quality,
     coalesce(languages.is_unspaced, false) as is_unspaced,
     coalesce(languages.is_foreign, false) as is_foreign
 from {{ ref('stg_participants') }} as participants
 left join dialogue using (participant_id)
 left join coding using (participant_id)
 left join writing using (participant_id)
-left join grading using (participant_id)
 left join languages using (participant_id)

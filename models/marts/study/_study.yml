@@ -59,6 +59,7 @@ models:
   - name: fct_build
     description: >-
       One row if every result came from the inputs of the last run, and none otherwise.
+    config: {meta: {inputs: [dbt_project.yml, the list of seeds]}}
     data_tests:
       - unique_key:
           arguments: {columns: [input_fingerprint]}

@@ -31,9 +31,9 @@
 {% endfor %}
 
 select
-    input_fingerprint,
+    atwork_input_fingerprint() as input_fingerprint,
     atwork_code_fingerprint() as code_fingerprint,
     given_settings,
     atwork_versions() as versions
 from {{ ref('stg_invocation') }}
-where atwork_are_current({{ sql_texts(parent_tables()) }}, {{ sql_text(given_settings()) }})
+where atwork_are_current({{ sql_texts(parent_tables()) }}) and {{ input_is_sound() }}

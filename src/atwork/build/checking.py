@@ -3,19 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from atwork.build import running
+from atwork.build import planning, running
 from atwork.errors import AtworkError
-from atwork.quality import data_docs
 from atwork.study import folders
 
-SELECTION = [
-    "--select",
-    "+tag:check",
-    "--exclude-resource-type",
-    "unit_test",
-    "--log-level",
-    "none",
-]
+QUIETLY = ["--exclude-resource-type", "unit_test", "--log-level", "none"]
 # Each query gives the lines under its heading.
 SUMMARIES = {
     "Participants": """
@@ -27,7 +19,8 @@ SUMMARIES = {
             count(*) filter (excluded is null and n_turns > 0 and n_subtask_codes = 0),
             count(*) filter (excluded is null and report_words = 0),
             count(*) filter (excluded is null and n_graded = 0))
-        from int_participant_profiles group by cohort order by cohort""",
+        from int_participant_profiles
+        inner join int_participant_grading using (source_row) group by cohort order by cohort""",
     "Expectations not met (dq_cohort_expectations)": """
         select format('{}: {}', cohort, description || coalesce(' Observed: ' || observed, ''))
         from dq_cohort_expectations where not is_met order by all""",
@@ -56,9 +49,9 @@ def check_study(folder: Path, say: Callable[[str], None]) -> int:
     with folders.exclusive(folder):
         running.prepare(folder)
         say(f"Checking {folder} ...")
-        results = running.dbt_build(folder, SELECTION)
-        if broken := [name for name in running.failures(results) if name != running.GATE]:
-            raise AtworkError(f"The check failed at {broken[0]}: {results[broken[0]].message}")
+        for name, message in running.reach(folder, planning.CHECK, {}, QUIETLY).items():
+            if name != running.GATE:
+                raise AtworkError(f"The check failed at {name}: {message}")
         with folders.connect(folder) as database:
             problems = database.sql("select severity, message from dq_problems").fetchall()
             n_errors = sum(severity == "error" for severity, _ in problems)
@@ -69,5 +62,5 @@ def check_study(folder: Path, say: Callable[[str], None]) -> int:
     for heading, lines in sections.items():
         say("\n  ".join([f"\n{heading}", *(lines or ["none"])]))
     if not n_errors:
-        say(f"\nNo errors. The expectations in full: {folder / data_docs.FOLDER / data_docs.INDEX}")
+        say(f"\nNo errors. The expectations in full: {folder / folders.CHECKS_PAGE}")
     return n_errors

@@ -1,7 +1,7 @@
 """The SQL functions through which models reach the library and the study's files."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from atwork.measures.numbers import numbers_in
 from atwork.measures.page import Page
 from atwork.study import cells, release
-from atwork.study.folders import input_fingerprint
-from atwork.study.seeds import COUNTS, LAYOUTS, POINTERS, read_seed
+from atwork.study.folders import file_digest, input_fingerprint
+from atwork.study.seeds import COUNTS, LAYOUTS, POINTERS, Seed, read_seed
 from atwork.study.settings import Settings
 from atwork.study.store import JOURNAL
 
@@ -25,14 +25,21 @@ class Function(NamedTuple):
 def study_functions(folder: Path) -> dict[str, Function]:
     """A seed's path is within the study: dbt's own root path is stale in a copied folder."""
 
+    @cache
+    def read(path: str, content: bytes) -> Seed:
+        return read_seed(folder / path)
+
+    def seed(path: str) -> Seed:
+        return read(path, file_digest(folder / path))
+
     def seed_columns(name: str, path: str) -> list[str]:
         known = LAYOUTS[name].columns if name in LAYOUTS else ()
-        return list(dict.fromkeys([*known, *(read_seed(folder / path).columns if path else ())]))
+        return list(dict.fromkeys([*known, *(seed(path).columns if path else ())]))
 
     def seed_rows(path: str, columns: list[str]) -> list[tuple[Any, ...]]:
-        seed = read_seed(folder / path)
-        rows = [(row.number, None, None, [*map(row.cells.get, columns)]) for row in seed.rows]
-        return [*rows, *((*problem, []) for problem in seed.problems)]
+        found = seed(path)
+        rows = [(row.number, None, None, [*map(row.cells.get, columns)]) for row in found.rows]
+        return [*rows, *((*problem, []) for problem in found.problems)]
 
     return {
         "seed_columns": Function(seed_columns, "varchar varchar", "varchar[]"),

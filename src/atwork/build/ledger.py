@@ -1,97 +1,129 @@
-"""What each table of study.duckdb was made from, so that `fct_build` cannot vouch for a stale one.
+"""What each table of study.duckdb was made from, and what it then held.
 
-A table's recipe is a hash of all that it read: the study's inputs, and its parents' recipes as
-they were then. It is current if its recipe is the one that building everything now would give.
+A table is current if it still holds that, and all that it was made from is unchanged and current.
+This decides what a build may skip, and whether `fct_build` may have a row.
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from atwork.build.inputs import Inputs
+from atwork.build.quoting import sql_relation
 from atwork.study.cache import digest
-from atwork.study.folders import input_fingerprint
-from atwork.study.release import code_fingerprint
-from atwork.study.settings import MODEL_ROLES, located
 
 STAMP = "fct_build"
 # Its entry says that no table has changed since the file was last cleared of deleted rows.
 COMPACTED = "(compacted)"
 CREATE = """
 create schema if not exists bookkeeping;
-create table if not exists bookkeeping.ledger (
-    name varchar, parents varchar[], runs_models boolean, recipe varchar
-);
-comment on table bookkeeping.ledger is 'One row per table: a hash of what it was made from.'
+create table if not exists bookkeeping.ledger (name varchar, entry varchar);
+comment on table bookkeeping.ledger is 'One row per table: hashes of it and of its sources.'
 """
 
 
 class Entry(NamedTuple):
-    name: str
-    parents: list[str]
-    runs_models: bool
-    recipe: str = ""
+    inputs: dict[str, str]  # the state of each
+    parents: dict[str, str | None]  # the content of each
+    relation: str | None = None  # schema.name; a mark, such as COMPACTED, has none
+    content: str = ""
 
 
 class Ledger:
-    def __init__(self, database: DuckDBPyConnection, folder: Path, given_settings: str) -> None:
-        self._database, self._folder, self._given = database, folder, given_settings
-        self._inputs = input_fingerprint(folder), given_settings, code_fingerprint(folder)
+    def __init__(self, database: DuckDBPyConnection, inputs: Inputs) -> None:
+        self.database, self.inputs = database, inputs
         rows = database.execute("from bookkeeping.ledger").fetchall()
-        self._entries = {row[0]: Entry(*row) for row in rows}
+        self.entries = {name: Entry(*json.loads(entry)) for name, entry in rows}
+        tables = {name: entry for name, entry in self.entries.items() if entry.relation}
+        held = self._contents([entry.relation or "" for entry in tables.values()])
+        # Dropped, or changed by hand.
+        self.lost = {
+            name
+            for name, entry in tables.items()
+            if held.get(entry.relation or "", "") not in (entry.content, None)
+        }
 
-    def open(self, table: Entry) -> None:
-        """Call this before a table is built, so that a failure leaves nothing vouched for."""
-        if self._recorded(table.name) != self._recipe(table, map(self._recorded, table.parents)):
-            self._forget(table.name, COMPACTED)
-        if STAMP in self._tables() and not self.are_current([STAMP]):
-            self._database.execute(f"delete from main.{STAMP}")
+    def draft(self, inputs: Iterable[str], parents: Iterable[str]) -> Entry:
+        """The entry of something that is made from these now."""
+        return Entry(
+            {name: self.inputs.state(name) for name in inputs},
+            {name: self.content(name) for name in parents},
+        )
 
-    def close(self, table: Entry) -> None:
-        recipe = self._recipe(table, map(self._recorded, table.parents))
-        if recipe != self._recorded(table.name):
-            self._forget(table.name, COMPACTED)
-            self._database.execute(
-                "insert into bookkeeping.ledger values (?, ?, ?, ?)", table._replace(recipe=recipe)
-            )
+    def content(self, name: str) -> str | None:
+        return self.entries[name].content if name in self.entries.keys() - self.lost else None
 
-    def are_current(self, names: Iterable[str]) -> bool:
-        tables = self._tables()
+    def has(self, name: str, draft: Entry) -> bool:
+        """Whether building the table would give what it holds."""
+        return self.content(name) is not None and self.entries[name][:2] == draft[:2]
+
+    def record(self, name: str, entry: Entry) -> None:
+        if entry.relation:
+            content = self._contents([entry.relation])[entry.relation]
+            entry = entry._replace(content=content or digest(entry).hex())
+        self.database.execute("delete from bookkeeping.ledger where name = ?", [name])
+        self.database.execute(
+            "insert into bookkeeping.ledger values (?, ?)", [name, json.dumps(entry)]
+        )
+        self.entries[name] = entry
+        self.lost.discard(name)
+
+    def forget(self, name: str) -> None:
+        if self.entries.pop(name, None):
+            self.database.execute("delete from bookkeeping.ledger where name = ?", [name])
+
+    def changed_inputs(self, names: Iterable[str]) -> dict[str, list[str]]:
+        state = cache(self.inputs.state)
+        return {
+            name: [
+                given for given, then in self.entries[name].inputs.items() if state(given) != then
+            ]
+            for name in names
+        }
+
+    def stale(self) -> set[str]:
+        """Every table that a change has reached, or can reach through its parents."""
+        changed = self.changed_inputs(self.entries)
 
         @cache
-        def is_current(name: str) -> bool:
+        def is_stale(name: str) -> bool:
             return (
-                (entry := self._entries.get(name)) is not None
-                and name in tables
-                and all(map(is_current, entry.parents))
-                and entry.recipe == self._recipe(entry, map(self._recorded, entry.parents))
+                name in self.lost
+                or bool(changed[name])
+                or any(
+                    self.content(parent) != then or (parent in self.entries and is_stale(parent))
+                    for parent, then in self.entries[name].parents.items()
+                )
             )
 
-        return all(map(is_current, names))
+        return set(filter(is_stale, self.entries))
 
-    def _recorded(self, name: str) -> str | None:
-        return self._entries[name].recipe if name in self._entries else None
+    def are_current(self, names: Iterable[str]) -> bool:
+        """Whether they are, and all that led to them was in the ledger at the time."""
+        stale, lineage = self.stale(), list(names)
+        for name in lineage:
+            if name in stale or name not in self.entries:
+                return False
+            lineage += self.entries[name].parents.keys() - set(lineage)
+        return True
 
-    def _recipe(self, table: Entry, parents: Iterable[str | None]) -> str:
-        models = self._revisions() if table.runs_models else None
-        return digest(self._inputs, models, list(parents)).hex()
-
-    def _revisions(self) -> list[str | None]:
-        from atwork.language.checkpoints import on_disk
-
-        given: Mapping[str, Any] = json.loads(self._given)
-        settings = located(given, self._folder)
-        found = [on_disk(settings[role], role) for role in MODEL_ROLES]
-        return [model.revision if model else None for model in found]
-
-    def _tables(self) -> set[str]:
-        query = "select table_name from duckdb_tables() where schema_name = 'main'"
-        return {name for (name,) in self._database.execute(query).fetchall()}
-
-    def _forget(self, *names: str) -> None:
-        self._database.execute("delete from bookkeeping.ledger where name in ?", [list(names)])
-        for name in names:
-            self._entries.pop(name, None)
+    def _contents(self, relations: list[str]) -> dict[str, str | None]:
+        """A hash of the columns and rows of each table that exists, and None for a view."""
+        found = self.database.execute(
+            """select schema_name || '.' || table_name as relation,
+                any_value(table_oid) in (select view_oid from duckdb_views()),
+                list(column_name || ' ' || data_type order by column_index)
+            from duckdb_columns() where database_name = current_database() and relation in ?
+            group by relation""",
+            [relations],
+        ).fetchall()
+        contents: dict[str, str | None] = {}
+        for relation, is_view, columns in found:
+            quoted = sql_relation(relation)
+            query = f"select count(*), sum(hash(_whole::varchar)) from {quoted} as _whole"
+            rows = None if is_view else self.database.execute(query).fetchall()
+            contents[relation] = None if is_view else digest(columns, rows).hex()
+        return contents

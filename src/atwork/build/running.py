@@ -1,19 +1,74 @@
 """Run dbt on a study, after the checks that dbt itself would answer with a traceback."""
 
+import gc
 import logging
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
+import yaml
+from tqdm import tqdm
+
+from atwork.build import planning
+from atwork.build.planning import Goal
 from atwork.errors import AtworkError
 from atwork.study import folders
 from atwork.study.delimited import NotText, decode
 from atwork.study.scaffold import upgrade
 from atwork.study.seeds import LAYOUTS, REQUIRED_SEEDS
 from atwork.study.store import recover
+from atwork.terminal import say
 
 GATE = "input_has_no_errors"
+TABLES = ("seed", "model", "snapshot")
+
+
+def build_study(folder: Path, dbt_arguments: Sequence[str]) -> None:
+    """With any of dbt's arguments but --vars, dbt alone chooses what to run."""
+    with folders.exclusive(folder):
+        prepare(folder)
+        given = _vars_alone(dbt_arguments)
+        if given is None:
+            failed = failures(dbt_build(folder, ["--quiet", *dbt_arguments]))
+        else:
+            failed = reach(folder, planning.BUILD, given, ["--quiet", *dbt_arguments])
+    if GATE in failed:
+        raise AtworkError("The input has errors: see above, or the table dq_problems.")
+    if failed:
+        raise AtworkError(f"The build failed at {', '.join(failed)}: see above.")
+
+
+def reach(
+    folder: Path, goal: Goal, given: Mapping[str, Any], arguments: Sequence[str]
+) -> dict[str, str]:
+    """Run what has changed since the goal was last reached. Gives the failures' messages."""
+    plan = planning.plan(folder, goal, given)
+    if not plan.selectors:
+        say("Nothing has changed: the tables in study.duckdb are current.")
+        return {}
+    if plan.reason:
+        say(plan.reason)
+    # A test of several tables is due when any of them has changed.
+    eager = ["--indirect-selection", "eager"] * bool(plan.untouched)
+    results = dbt_build(folder, ["--select", *plan.selectors, *eager, *arguments])
+    if not failures(results):
+        ran = [name for name, result in results.items() if result.node.resource_type in TABLES]
+        planning.mark_passed(folder, goal, given, [*plan.untouched, *ran])
+    return failures(results)
+
+
+def _vars_alone(arguments: Sequence[str]) -> dict[str, Any] | None:
+    match [part for argument in arguments for part in argument.split("=", argument[:2] == "--")]:
+        case []:
+            return {}
+        case ["--vars", text]:
+            try:
+                return dict(yaml.safe_load(text))
+            except (yaml.YAMLError, TypeError, ValueError):
+                return None  # dbt says what is wrong
+    return None
 
 
 def prepare(folder: Path) -> None:
@@ -48,22 +103,36 @@ def _check_seed_files(folder: Path) -> None:
 
 def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
     """Run `dbt build`, and give each node's result by its name."""
+    gc.set_threshold(*folders.GC_THRESHOLD)
     from dbt.cli.main import dbtRunner
 
     from atwork import dbt_plugin
 
     # On a full disk, each line that dbt cannot log would print a traceback.
     logging.raiseExceptions = False
-    with chdir(folder):
+    shape = "Tables and tests {n}/{total}|{bar}| {elapsed}"
+    with chdir(folder), tqdm(bar_format=shape, disable=not sys.stderr.isatty(), leave=False) as bar:
+
+        def watch(event: Any) -> None:
+            if event.info.name == "ConcurrencyLine":
+                bar.reset(event.data.node_count)
+            elif event.info.name == "NodeFinished":
+                bar.update()
+
         here = ["--project-dir", str(Path.cwd()), "--profiles-dir", str(Path.cwd())]
-        outcome = dbtRunner().invoke(["build", *here, *arguments])
+        outcome = dbtRunner(callbacks=[watch]).invoke(["build", *here, *arguments])
+    results = {result.node.name: result for result in getattr(outcome.result, "results", [])}
+    for name, result in results.items():
+        if result.status == "warn" and "--quiet" in arguments:
+            say(f"WARNING The test {name} found {result.failures} row(s).")
     dbt_plugin.finish()
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if outcome.exception:
         raise AtworkError(f"dbt could not run: {outcome.exception}")
-    return {result.node.name: result for result in getattr(outcome.result, "results", [])}
+    return results
 
 
-def failures(results: dict[str, Any]) -> list[str]:
-    return [name for name, result in results.items() if result.status in ("error", "fail")]
+def failures(results: dict[str, Any]) -> dict[str, str]:
+    failed = ("error", "fail")
+    return {name: result.message for name, result in results.items() if result.status in failed}

@@ -6,6 +6,7 @@ from pathlib import Path
 import duckdb
 
 from atwork.build.ledger import COMPACTED
+from atwork.build.quoting import sql_name, sql_text
 from atwork.errors import AtworkError
 from atwork.study import folders, report_folder
 from atwork.study.seeds import LAYOUTS
@@ -52,10 +53,10 @@ def _compact(folder: Path, database: Path) -> None:
             for name in (*absent, *RETIRED):
                 old.execute(f"drop table if exists main.{name}")
             _delete(fresh)
-            catalog = old.execute("select current_database()").fetchall()[0][0].replace('"', '""')
-            old.execute("attach '{}' as fresh".format(str(fresh).replace("'", "''")))
-            old.execute(f'copy from database "{catalog}" to fresh')
-            old.execute("insert into fresh.bookkeeping.ledger (name) values (?)", [COMPACTED])
+            catalog = old.execute("select current_database()").fetchall()[0][0]
+            old.execute(f"attach {sql_text(fresh)} as fresh")
+            old.execute(f"copy from database {sql_name(catalog)} to fresh")
+            old.execute("insert into fresh.bookkeeping.ledger values (?, '[{}, {}]')", [COMPACTED])
             old.execute("detach fresh")
         shutil.copymode(database, fresh)
         fresh.replace(database)

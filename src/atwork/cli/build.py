@@ -9,14 +9,7 @@ from atwork.cli import STUDY
 @click.argument("folder", metavar="DIR", type=STUDY)
 @click.argument("dbt_arguments", nargs=-1, type=click.UNPROCESSED)
 def command(folder: Path, dbt_arguments: tuple[str, ...]) -> None:
-    """Build a study's tables. Further arguments go to `dbt build`."""
-    from atwork.build import running
-    from atwork.study import folders
+    """Build the tables that a change has reached. Further arguments go to `dbt build`."""
+    from atwork.build.running import build_study
 
-    with folders.exclusive(folder):
-        running.prepare(folder)
-        failed = running.failures(running.dbt_build(folder, dbt_arguments))
-    if running.GATE in failed:
-        raise click.ClickException("The input has errors: see above, or the table dq_problems.")
-    if failed:
-        raise click.ClickException(f"The build failed at {', '.join(failed)}: see above.")
+    build_study(folder, dbt_arguments)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from atwork.language.checkpoints import locate
 from atwork.study.cache import Cache, digest
-from atwork.study.settings import MODEL_ROLES
+from atwork.study.project import MODEL_ROLES
 
 if TYPE_CHECKING:
     from atwork.language.encoders import PairScorer

@@ -157,7 +157,9 @@ def numbers_in(text: str) -> list[Number]:
         has_face = figure.power and not (figure.is_plain and figure.face < LEAST_FACE)
         face = _stored(figure.face) if has_face else None
         found.append(
-            Number(start, text[start:end], _stored(amount), face, figure.is_percent, figure.power > 0)
+            Number(
+                start, text[start:end], _stored(amount), face, figure.is_percent, figure.power > 0
+            )
         )
     return found
 

@@ -9,7 +9,9 @@ from typing import Any
 import jinja2
 import polars as pl
 
-FOLDER, INDEX = "checks", "index.html"
+from atwork.study.folders import CHECKS_PAGE
+
+FOLDER, INDEX = CHECKS_PAGE.split("/")
 PARTS = ("expectations", "validations")
 # The stock pages load scripts, fonts and a logo from other hosts when they are opened.
 REMOTE = re.compile(

@@ -13,7 +13,7 @@ from atwork.sharing.wording import OwnWording, text_of
 from atwork.study import folders, report_folder
 from atwork.study.cache import Cache
 from atwork.study.cells import fold
-from atwork.study.settings import located, project_vars
+from atwork.study.project import ProjectFile, located
 
 TEXT_COLUMNS = ("text", "attached", "quote", "comment", "excluded")
 # Words in a row that make a quotation. A codebook's are short; in any file, few arise by chance.
@@ -81,7 +81,7 @@ class Withdrawal:
 
     def _cache_folders(self) -> list[Path]:
         """The one that is set, the default, and the one that the last build was given."""
-        named = [project_vars(self.folder).get("cache_dir"), None]
+        named = [ProjectFile(self.folder).vars.get("cache_dir"), None]
         if (self.folder / folders.DATABASE).exists():
             import duckdb
 

@@ -2,18 +2,20 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from atwork.study.cache import digest
 from atwork.study.folders import file_digest
+from atwork.study.project import VENDOR, ProjectFile
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel holds the dbt project inside the package; a checkout has it at the top.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
-VENDOR = "vendor/atwork"
 VENDORED = ("models", "python_models", "macros", "tests/data", "analyses")
+SOURCES = (".py", ".sql", ".yml", ".yaml", ".md")
 PACKAGES = "atwork dbt-core duckdb sentence-transformers torch numpy scipy statsmodels"
 
 
@@ -23,22 +25,23 @@ def versions() -> dict[str, str]:
 
 
 def code_fingerprint(folder: Path) -> str:
-    """Changes with the release, and with a study's macros, which can override the release's."""
-    return _release_fingerprint() + _fingerprint(folder, ["macros"])
+    """Changes with the release, and with all that can alter how a study runs its models."""
+    project = ProjectFile(folder)
+    kinds = ["macro"] if project.is_vendored else ["macro", "model"]
+    macros = source_files(folder, [*project.own_paths(*kinds), "dbt_packages"])
+    return digest(_installed(), fingerprint(folder, macros), repr(project.config)).hex()
 
 
 @cache
-def _release_fingerprint() -> str:
-    parts = _fingerprint(PACKAGE, ["."], "*.py"), _fingerprint(PROJECT, VENDORED), versions()
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+def _installed() -> list[object]:
+    library = fingerprint(PACKAGE, sorted(PACKAGE.rglob("*.py")))
+    return [library, _models_in(PROJECT), versions()]
 
 
 def refresh_vendor(folder: Path) -> bool:
     """Give the study this release's models. Says whether it had others."""
     vendor = folder / VENDOR
-    if VENDOR.encode() not in (folder / "dbt_project.yml").read_bytes():
-        return False  # a checkout, which runs the models themselves
-    if _fingerprint(vendor, VENDORED) == _fingerprint(PROJECT, VENDORED):
+    if not ProjectFile(folder).is_vendored or _models_in(vendor) == _models_in(PROJECT):
         return False
     if vendor.exists():
         shutil.rmtree(vendor)
@@ -47,15 +50,17 @@ def refresh_vendor(folder: Path) -> bool:
     return True
 
 
-def _fingerprint(root: Path, parts: Iterable[str], pattern: str = "*") -> str:
-    fingerprint = hashlib.sha256()
-    for path in _files(root, parts, pattern):
-        fingerprint.update(path.relative_to(root).as_posix().encode() + file_digest(path))
-    return fingerprint.hexdigest()
+def source_files(root: Path, parts: Iterable[str]) -> list[Path]:
+    found = (path for part in parts for path in (root / part).rglob("*"))
+    return sorted(path for path in found if path.suffix in SOURCES and path.is_file())
 
 
-def _files(root: Path, parts: Iterable[str], pattern: str) -> Iterator[Path]:
-    for part in parts:
-        for path in sorted((root / part).rglob(pattern)):
-            if path.suffix in (".py", ".sql", ".yml", ".yaml", ".md"):
-                yield path
+def fingerprint(root: Path, paths: Iterable[Path]) -> str:
+    hashed = hashlib.sha256()
+    for path in paths:
+        hashed.update(path.as_posix().removeprefix(root.as_posix()).encode() + file_digest(path))
+    return hashed.hexdigest()
+
+
+def _models_in(root: Path) -> str:
+    return fingerprint(root, source_files(root, VENDORED))

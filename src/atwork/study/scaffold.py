@@ -8,7 +8,6 @@ from atwork.errors import AtworkError
 from atwork.study.folders import seed_files
 from atwork.study.release import PROJECT, refresh_vendor
 from atwork.study.seeds import LAYOUTS, read_seed
-from atwork.study.settings import Settings
 
 STARTER_SEEDS = ("regressions", "stop_words")
 
@@ -54,6 +53,8 @@ GITIGNORE = """\
 
 
 def new_study(folder: Path, example: bool = False) -> None:
+    from atwork.study.settings import Settings
+
     if folder.exists() and any(entry.name != ".git" for entry in folder.iterdir()):
         raise AtworkError(f"{folder} is not empty. Name a new folder.")
     seeds = folder / "seeds"

@@ -2,13 +2,14 @@
 
 import difflib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import polars as pl
-import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from atwork.study.project import FOLDERS, ProjectFile
 
 Grade = Literal["completeness", "output_quality", "room_for_improvement", "satisfactory"]
 DEFAULT_SCALES: dict[Grade, tuple[int, int]] = {
@@ -17,7 +18,6 @@ DEFAULT_SCALES: dict[Grade, tuple[int, int]] = {
     "room_for_improvement": (0, 5),
     "satisfactory": (0, 1),
 }
-MODEL_ROLES = ("similarity_model", "embedding_model")
 Names = Annotated[
     list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 ]
@@ -52,10 +52,10 @@ class Settings(BaseModel):
         None, gt=0, description="Steepness in Eq. 10; null is 2 ln 3 / IQR."
     )
     similarity_model: str = Field(
-        "cross-encoder/stsb-roberta-base", description="The cross-encoder: a hub name or a folder."
+        FOLDERS["similarity_model"], description="The cross-encoder: a hub name or a folder."
     )
     embedding_model: str = Field(
-        "sentence-transformers/all-MiniLM-L6-v2",
+        FOLDERS["embedding_model"],
         description="The embedder that guides estimates and tracing: a hub name or a folder.",
     )
     scoring: Literal["auto", "exact", "estimate"] = Field(
@@ -71,7 +71,9 @@ class Settings(BaseModel):
     scheduler_address: str | None = Field(
         None, description="A Dask scheduler to score on, such as tcp://host:8786."
     )
-    cache_dir: str = Field("cache", description="Where scores and other slow results are kept.")
+    cache_dir: str = Field(
+        FOLDERS["cache_dir"], description="Where scores and other slow results are kept."
+    )
     random_seed: int = Field(1, ge=0, lt=2**32, description="Seeds estimates and the bootstrap.")
     quadrature_points: int = Field(
         7, ge=3, le=51, description="Quadrature points per random effect."
@@ -107,7 +109,7 @@ SCHEMA = pl.Schema(
 def settings_table(folder: Path, given_json: str) -> pl.DataFrame:
     """One row of settings. A bad value is listed in `problems`, and its default stands in."""
     given = json.loads(given_json)
-    problems = list(_misspelt_names({*given, *project_vars(folder)}))
+    problems = list(_misspelt_names({*given, *ProjectFile(folder).vars}))
     given = {name: value for name, value in given.items() if value is not None}
     try:
         settings = Settings(**given)
@@ -129,24 +131,6 @@ def settings_table(folder: Path, given_json: str) -> pl.DataFrame:
         "problems": problems,
     }
     return pl.DataFrame([row], schema=SCHEMA)
-
-
-def located(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """The settings with their folders in full. No table keeps those, as a study may move."""
-    found = dict(settings) | {"study_dir": str(folder)}
-    for name in ("cache_dir", *MODEL_ROLES):
-        found[name] = str(settings.get(name) or Settings.model_fields[name].default)
-        local = folder / Path(found[name]).expanduser()
-        if name == "cache_dir" or local.is_dir():
-            found[name] = str(local)
-    return found
-
-
-def project_vars(folder: Path) -> Mapping[str, Any]:
-    """dbt hands over a var by name only, so the list of names comes from the file."""
-    project = yaml.safe_load((folder / "dbt_project.yml").read_bytes())
-    declared = project.get("vars") or {}
-    return {**declared, **(declared.get(project["name"]) or {})}
 
 
 def _misspelt_names(names: Iterable[str]) -> Iterator[dict[str, str]]:

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import yaml
-
 from atwork.errors import AtworkError
 from atwork.importing.names import folded
 from atwork.study.cells import fold, is_not_applicable, read_grade
-from atwork.study.settings import Settings, project_vars
+from atwork.study.project import ProjectFile
+from atwork.study.settings import Settings
 
 
 class Scales:
@@ -16,9 +15,9 @@ class Scales:
         self._labels = folded(labels)
         path = folder / "dbt_project.yml"
         try:
-            declared = project_vars(folder).get("grade_scales") or {}
+            declared = ProjectFile(folder).vars.get("grade_scales") or {}
             scales = Settings.model_validate({"grade_scales": declared}).grade_scales
-        except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError):
+        except ValueError:
             raise AtworkError(
                 f"{path}: the grade scales cannot be read. Write them under vars as "
                 "grade_scales: {output_quality: [0, 5]}."

@@ -10,7 +10,7 @@ from atwork.language.session import Session
 from atwork.language.workers import Job, run_jobs
 from atwork.measures.tracing.spans import Span, Writing, trace_spans
 from atwork.study.cache import digest
-from atwork.study.settings import MODEL_ROLES
+from atwork.study.project import MODEL_ROLES
 
 # Raise this whenever the same inputs would give other results.
 ALGORITHM_VERSION = 2
