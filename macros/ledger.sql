@@ -21,7 +21,7 @@
         {% do adapter.drop_relation(existing) %}
     {% endif %}
     {% if not is_due %}
-        {% do store_raw_result('main', message='UNCHANGED') %}
+        {% do store_raw_result('main', message='UNCHANGED', code=none, rows_affected=none) %}
     {% elif model.language == 'sql' %}
         {% call statement('main', auto_begin=false) %}
             create or replace table {{ relation }} as ({{ compiled_code }}

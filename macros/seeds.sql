@@ -11,7 +11,7 @@
         {% endfor %}
         {% do close_entry(describe=true) %}
     {% else %}
-        {% do store_raw_result('main', message='UNCHANGED') %}
+        {% do store_raw_result('main', message='UNCHANGED', code=none, rows_affected=none) %}
     {% endif %}
     {% do store_result('agate_table', response='OK') %}
     {{ return({'relations': [relation]}) }}

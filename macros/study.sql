@@ -4,12 +4,12 @@
 
 
 {% macro grade_names() %}
-    {{ return(['completeness', 'output_quality', 'room_for_improvement', 'satisfactory']) }}
+    {{ return(fetch_list('atwork_grade_names()')) }}
 {% endmacro %}
 
 
 {% macro chunk_sizes() %}
-    {{ return([20, 50, 100]) }}
+    {{ return(fetch_list('atwork_chunk_sizes()') | map('int') | list) }}
 {% endmacro %}
 
 

@@ -53,49 +53,11 @@ models:
         description: One cycle in it, from a subtask back to itself.
 
   - name: stg_settings
-    description: 'One row: the settings in force.'
+    description: 'One row: the settings in force. atwork.study.settings describes their columns.'
     config: {meta: {inputs: [the settings]}}
     data_tests:
       - unique_key:
           arguments: {columns: [scoring]}
     columns:
-      - name: grade_scales
-        description: The lowest and highest value of each grade.
-      - name: reference_cohorts
-        description: Cohorts that fix the usage scale and the norms for drift; [] is all.
-      - name: coder_rule
-        description: 'Whose codes count: any, majority, or a name.'
-      - name: distance_edges
-        description: all, or hierarchy to leave dependencies out of distances.
-      - name: attention_threshold
-        description: The attention at which a subtask enters the frontier.
-      - name: frontier_mentions
-        description: all, or new to skip subtasks that are in the frontier already.
-      - name: passage_unit
-        description: quote, or utterance to use whole responses.
-      - name: semantic_measure
-        description: raw, or adjusted for passage length, as input to the composite.
-      - name: sigmoid_steepness
-        description: Steepness in Eq. 10; null is 2 ln 3 / IQR.
-      - name: similarity_model
-        description: 'The cross-encoder: a hub name or a folder.'
-      - name: embedding_model
-        description: 'The embedder that guides estimates and tracing: a hub name or a folder.'
-      - name: scoring
-        description: exact, estimate, or auto to be exact where that is cheap.
-      - name: scoring_effort
-        description: Multiplies the number of pairs that an estimate scores.
-      - name: device
-        description: Where the models run.
-      - name: scheduler_address
-        description: A Dask scheduler to score on, such as tcp://host:8786.
-      - name: cache_dir
-        description: Where scores and other slow results are kept.
-      - name: random_seed
-        description: Seeds estimates and the bootstrap.
-      - name: quadrature_points
-        description: Quadrature points per random effect.
-      - name: bootstrap_replicates
-        description: Parametric bootstrap replicates per regression.
       - name: problems
         description: Invalid settings, each with a remedy.

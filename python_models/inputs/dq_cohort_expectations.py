@@ -2,6 +2,7 @@ from typing import Any
 
 import polars as pl
 
+from atwork.cores import where_imported
 from atwork.dbt_plugin import settings_in
 from atwork.quality.expectations import check_cohorts
 
@@ -12,4 +13,4 @@ def model(dbt: Any, session: Any) -> pl.DataFrame:
     profiles = dbt.ref("int_participant_profiles").pl()
     grading = dbt.ref("int_participant_grading").pl()
     people = profiles.join(included, on="participant_id", how="semi")
-    return check_cohorts(people.join(grading, on="source_row"), settings)
+    return where_imported(check_cohorts, people.join(grading, on="source_row"), settings)

@@ -89,3 +89,11 @@ def succeeded(done):
 def query(folder, sql):
     with duckdb.connect(folder / "study.duckdb", read_only=True) as database:
         return database.sql(sql).pl().to_dicts()
+
+
+def all_tables(folder):
+    with duckdb.connect(folder / "study.duckdb", read_only=True) as database:
+        return {
+            name: sorted(map(str, database.sql(f"from {name}").pl().to_dicts()))
+            for (name,) in database.sql("show tables").fetchall()
+        }

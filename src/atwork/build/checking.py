@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection
 
 from atwork.build import planning, running
+from atwork.build.readiness import obstacles
 from atwork.errors import AtworkError
 from atwork.study import folders
+from atwork.study.project import located
 
 QUIETLY = ["--exclude-resource-type", "unit_test", "--log-level", "none"]
+REPORTED = "from int_participant_profiles where report_words > 0 and excluded is null"
 # Each query gives the lines under its heading.
 SUMMARIES = {
     "Participants": """
@@ -44,6 +50,11 @@ SUMMARIES = {
 }
 
 
+def _row(database: DuckDBPyConnection, query: str) -> dict[str, Any]:
+    found = database.sql(query)
+    return dict(zip(found.columns, found.fetchall()[0], strict=True))
+
+
 def check_study(folder: Path, say: Callable[[str], None]) -> int:
     """Gives the number of errors."""
     with folders.exclusive(folder):
@@ -54,6 +65,9 @@ def check_study(folder: Path, say: Callable[[str], None]) -> int:
                 raise AtworkError(f"The check failed at {name}: {message}")
         with folders.connect(folder) as database:
             problems = database.sql("select severity, message from dq_problems").fetchall()
+            settings = located(_row(database, "from stg_settings"), folder)
+            has_reports = bool(database.sql(REPORTED).fetchall())
+            problems += [("error", found) for found in obstacles(settings, has_reports)]
             n_errors = sum(severity == "error" for severity, _ in problems)
             sections = {"Problems (dq_problems)": [message for _, message in problems]}
             # With errors, the tables behind the gate were not rebuilt.

@@ -12,7 +12,7 @@ GATE_TABLE = "dq_problems"
 READ_AFTERWARDS = (inputs.LANGUAGE_MODELS, inputs.CHECK_PAGES)
 
 
-class Node(NamedTuple):
+class DbtNode(NamedTuple):
     """A seed or a model, as macros/ledger.sql describes it."""
 
     name: str
@@ -29,7 +29,7 @@ class Bookkeeper:
         self._may_be_stamped = True
         self._guard_stamp()
 
-    def open(self, node: Node) -> bool:
+    def open(self, node: DbtNode) -> bool:
         """Says whether the table needs building. Its entry goes first, in case that is cut short.
 
         The inputs are noted now, so that a file saved meanwhile leaves the table stale.
@@ -48,7 +48,7 @@ class Bookkeeper:
         self._building[node.name] = draft
         return True
 
-    def close(self, node: Node, comments: dict[str, str]) -> None:
+    def close(self, node: DbtNode, comments: dict[str, str]) -> None:
         """`comments` describes each column, and under no name the table."""
         entry, before = self._building.pop(node.name), self.ledger.content(node.name)
         for name in entry.inputs.keys() & READ_AFTERWARDS:

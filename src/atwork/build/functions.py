@@ -9,9 +9,10 @@ from duckdb import DuckDBPyConnection
 
 from atwork.measures.numbers import numbers_in
 from atwork.measures.page import Page
+from atwork.measures.semantic import SIZES
 from atwork.study import cells, release
 from atwork.study.folders import file_digest, input_fingerprint
-from atwork.study.seeds import COUNTS, LAYOUTS, POINTERS, Seed, read_seed
+from atwork.study.seeds import COUNTS, GRADES, LAYOUTS, POINTERS, Seed, read_seed
 from atwork.study.settings import Settings
 from atwork.study.store import JOURNAL
 
@@ -71,6 +72,8 @@ PURE_FUNCTIONS = {
         "is_count boolean, points_at varchar)[]",
     ),
     "setting_names": Function(lambda: list(Settings.model_fields), "", "varchar[]"),
+    "grade_names": Function(lambda: list(GRADES), "", "varchar[]"),
+    "chunk_sizes": Function(lambda: list(SIZES), "", "integer[]"),
     "versions": Function(release.versions, "", "map(varchar, varchar)"),
     "fold": Function(cells.fold, "varchar", "varchar"),
     "is_not_applicable": Function(cells.is_not_applicable, "varchar", "boolean"),

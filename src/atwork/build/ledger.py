@@ -33,11 +33,11 @@ class Entry(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, database: DuckDBPyConnection, inputs: Inputs) -> None:
+    def __init__(self, database: DuckDBPyConnection, inputs: Inputs, verify: bool = True) -> None:
         self.database, self.inputs = database, inputs
         rows = database.execute("from bookkeeping.ledger").fetchall()
         self.entries = {name: Entry(*json.loads(entry)) for name, entry in rows}
-        tables = {name: entry for name, entry in self.entries.items() if entry.relation}
+        tables = {name: entry for name, entry in self.entries.items() if entry.relation and verify}
         held = self._contents([entry.relation or "" for entry in tables.values()])
         # Dropped, or changed by hand.
         self.lost = {

@@ -80,6 +80,6 @@ def _descendants(ledger: Ledger, missing: Iterable[str], among: set[str]) -> set
 
 def mark_passed(folder: Path, goal: Goal, given: Mapping[str, Any], tables: list[str]) -> None:
     with folders.connect(folder, read_only=False) as database:
-        ledger = Ledger(database, Inputs(folder, given))
+        ledger = Ledger(database, Inputs(folder, given), verify=False)
         if goal is CHECK or ledger.are_current([STAMP]):
             ledger.record(goal.mark, ledger.draft(SHAPE, ledger.entries.keys() & tables))

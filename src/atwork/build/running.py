@@ -1,6 +1,5 @@
 """Run dbt on a study, after the checks that dbt itself would answer with a traceback."""
 
-import gc
 import logging
 import sys
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import Any
 import yaml
 from tqdm import tqdm
 
+from atwork import cores
 from atwork.build import planning
 from atwork.build.planning import Goal
 from atwork.errors import AtworkError
@@ -22,6 +22,7 @@ from atwork.study.store import recover
 from atwork.terminal import say
 
 GATE = "input_has_no_errors"
+EXPECTATIONS = "dq_cohort_expectations"
 TABLES = ("seed", "model", "snapshot")
 
 
@@ -50,8 +51,12 @@ def reach(
         return {}
     if plan.reason:
         say(plan.reason)
+    if EXPECTATIONS not in plan.untouched:
+        cores.import_ahead(
+            "great_expectations", "atwork.quality.expectations", "atwork.regressions"
+        )
     # A test of several tables is due when any of them has changed.
-    eager = ["--indirect-selection", "eager"] * bool(plan.untouched)
+    eager = ["--indirect-selection", "eager", "--no-write-json"] * bool(plan.untouched)
     results = dbt_build(folder, ["--select", *plan.selectors, *eager, *arguments])
     if not failures(results):
         ran = [name for name, result in results.items() if result.node.resource_type in TABLES]
@@ -103,10 +108,9 @@ def _check_seed_files(folder: Path) -> None:
 
 def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
     """Run `dbt build`, and give each node's result by its name."""
-    gc.set_threshold(*folders.GC_THRESHOLD)
     from dbt.cli.main import dbtRunner
 
-    from atwork import dbt_plugin
+    from atwork.build.finishing import finish
 
     # On a full disk, each line that dbt cannot log would print a traceback.
     logging.raiseExceptions = False
@@ -125,7 +129,7 @@ def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
     for name, result in results.items():
         if result.status == "warn" and "--quiet" in arguments:
             say(f"WARNING The test {name} found {result.failures} row(s).")
-    dbt_plugin.finish()
+    finish()
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if outcome.exception:

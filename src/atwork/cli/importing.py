@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from atwork.cli import STUDY
+from atwork.study.seeds import GRADES
 
 Decorator = Callable[[Any], Any]
-MEASURES = ("completeness", "output_quality", "room_for_improvement", "satisfactory")
 
 
 def _pairs(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -123,7 +123,7 @@ def codes(**options: Any) -> None:
 @inputs
 @people
 @click.option("--grader", metavar="NAME", help="Who graded the rows that name nobody.")
-@click.option("--measure", type=click.Choice(MEASURES), help="The grade, where no header says.")
+@click.option("--measure", type=click.Choice(list(GRADES)), help="The grade, where no header says.")
 @_pair_option(
     "--map",
     "mapping",

@@ -1,11 +1,13 @@
 """The `atwork` command line."""
 
+import gc
 import io
 import sys
 
 import click
 
 from atwork.cli import build, check, importing, new, power, report, simulate, withdraw
+from atwork.cores import collect_garbage_rarely, dismiss_helpers
 from atwork.errors import AtworkError
 
 
@@ -23,7 +25,11 @@ def main() -> None:
     # Windows redirects output in a code page, which lacks the letters of many names.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    collect_garbage_rarely()
     try:
         cli()
     except (AtworkError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        dismiss_helpers()
+        gc.freeze()  # or leaving would take a second, spent on collecting what was imported

@@ -40,12 +40,12 @@ def command(
 
     from atwork import ordinal
     from atwork.ordinal.simulation import term_column
-    from atwork.regressions.planning import first_guess, fit_study_model, search
+    from atwork.regressions.sizing import first_guess, fit_study_model, search
 
     if effect is not None and (not math.isfinite(effect) or (effect == 0 and not participants)):
         raise click.BadParameter("no cohort can detect that effect.", param_hint="--effect")
     result, study_seed = fit_study_model(folder, model)
-    name = term or result.sample.fixed_names[0]
+    name = term or result.fixed_names[0]
     fitted = float(result.params.iloc[term_column(result, name)])
     size = fitted if effect is None else effect
 

@@ -1,7 +1,10 @@
 """Split `y ~ a * b + (1 + a | group)` into parts that formulaic can read."""
 
+import difflib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from formulaic import Formula, SimpleFormula
 from formulaic.errors import FormulaicError
@@ -20,7 +23,7 @@ class ModelFormula:
     random: SimpleFormula
     group: str | None
 
-    @property
+    @cached_property
     def predictors(self) -> list[str]:
         """The columns that the fixed and random terms read, in order of first use."""
         return list(dict.fromkeys(_columns(self.fixed) + _columns(self.random)))
@@ -46,6 +49,7 @@ class ModelFormula:
         }
 
 
+@lru_cache
 def parse(text: str) -> ModelFormula:
     check_text(text)
     sides = _split(text, "~")
@@ -62,6 +66,14 @@ def parse(text: str) -> ModelFormula:
     # The cutpoints stand in for a constant, so contrasts are always coded as if there were one.
     fixed = _read(" + ".join([*(term for term in terms if term not in grouped), "1"]))
     return ModelFormula(text, outcome[0], fixed, random, group)
+
+
+def require_columns(wanted: Sequence[str], present: Sequence[str]) -> None:
+    for name in wanted:
+        if name not in present:
+            close = difflib.get_close_matches(name.lower(), map(str, present), n=1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            raise FormulaError(f"There is no column named {name}.{hint}")
 
 
 def columns_of(factor: Factor) -> list[str]:

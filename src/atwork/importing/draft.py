@@ -7,7 +7,7 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing.participants import Roster
-from atwork.importing.table import Table
+from atwork.importing.table import SeedTable
 from atwork.study import folders, store
 from atwork.study.scaffold import keep_codebook_out_of_git
 
@@ -18,12 +18,12 @@ class Draft:
     def __init__(self, folder: Path, cohort: str | None = None, replace: bool = False) -> None:
         self.folder, self.cohort, self.replace = folder, cohort, replace
         self.notes: list[str] = []
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, SeedTable] = {}
 
-    def table(self, name: str, directory: str = "seeds") -> Table:
+    def table(self, name: str, directory: str = "seeds") -> SeedTable:
         path = f"{directory}/{name}.csv"
         if path not in self._tables:
-            self._tables[path] = Table(self.folder / path)
+            self._tables[path] = SeedTable(self.folder / path)
         return self._tables[path]
 
     @cached_property

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from atwork.errors import AtworkError
-from atwork.importing.table import Table
+from atwork.importing.table import SeedTable
 from atwork.study.cells import fold, looks_damaged
 
 FILE_TYPE = re.compile(r"\.(txt|md|markdown|docx?|rtf|pdf|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
@@ -16,7 +16,7 @@ KIND_OF_FILE = re.compile(
 
 
 class Roster:
-    def __init__(self, table: Table, cohort: str | None) -> None:
+    def __init__(self, table: SeedTable, cohort: str | None) -> None:
         self._table, self._cohort = table, cohort
         self._rows = {name: rows[0] for name, rows in table.by("participant_id").items() if name}
         self._folded = defaultdict(list)

@@ -18,7 +18,7 @@ SUFFIXES = (".csv", ".tsv", *WORKBOOKS)
 MAX_CELLS = 10_000_000
 
 
-class Number(str):
+class NumberCell(str):
     """The text of a cell that Excel holds as a number, and so may have changed."""
 
 
@@ -123,7 +123,7 @@ def _shown(cell: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return Number(display(value, cell.number_format or "General"))
+        return NumberCell(display(value, cell.number_format or "General"))
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     return files.storable(unescape(str(value)))

@@ -13,7 +13,7 @@ from atwork.study import delimited, seeds
 Cells = dict[str, str | None]
 
 
-class Table:
+class SeedTable:
     """`rows` may be edited in place, added to and removed."""
 
     def __init__(self, path: Path) -> None:

@@ -12,6 +12,10 @@ from atwork.study.folders import file_digest
 SMALL_FILES = ["*.json", "*.txt", "*.model"]
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 VOCABULARIES = ("tokenizer.json", "vocab.txt", "merges.txt", "*.model")
+NOT_A_SCORER = (
+    "The model '{}' is not a cross-encoder that gives one similarity score from 0 to 1. "
+    "Set similarity_model to one, such as cross-encoder/stsb-roberta-base."
+)
 MODULES = "modules.json"  # the steps of a sentence-transformers model, each with a folder
 
 
@@ -29,7 +33,32 @@ def locate(name: str, role: str, revision: str | None = None) -> Checkpoint:
         raise AtworkError(f"This machine's copy of '{name}' differs from the study's: update it.")
     if lacking := _lacks(found.folder):
         raise AtworkError(f"The model '{name}' lacks {lacking}. Copy or download all of it again.")
+    if role == "similarity_model":
+        _require_classifier(found)
     return found
+
+
+def check(name: str, role: str) -> None:
+    """Refuse what `locate` would, as far as that shows without the hub."""
+    from huggingface_hub.utils import validate_repo_id
+
+    if Path(name).is_dir() or on_disk(name, role):
+        locate(name, role)
+        return
+    try:
+        validate_repo_id(name)
+    except ValueError:
+        raise AtworkError(f"The model '{name}' is neither a folder nor a hub's name.") from None
+
+
+def _require_classifier(checkpoint: Checkpoint) -> None:
+    """Given a network with no head, the library would add an untrained one and carry on."""
+    with suppress(OSError, ValueError):
+        config = json.loads((checkpoint.folder / "config.json").read_bytes())
+        kinds, labels = config.get("architectures") or [], config.get("id2label") or [0]
+        if len(labels) == 1 and any(kind.endswith("SequenceClassification") for kind in kinds):
+            return
+    raise AtworkError(NOT_A_SCORER.format(checkpoint.name))
 
 
 def on_disk(name: str, role: str, revision: str | None = None) -> Checkpoint | None:

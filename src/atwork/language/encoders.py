@@ -17,7 +17,7 @@ from torch.nn.functional import normalize
 
 from atwork.errors import AtworkError
 from atwork.language import packed
-from atwork.language.checkpoints import Checkpoint, locate
+from atwork.language.checkpoints import NOT_A_SCORER, Checkpoint, locate
 from atwork.language.packed import Tokens
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32768, "mps": 4096}
@@ -163,16 +163,10 @@ def _load(loader: Any, checkpoint: Checkpoint) -> Any:
 @cache
 def load_scorer(name: str, revision: str, precision: str, device: str) -> PairScorer:
     checkpoint = locate(name, "similarity_model", revision)
-    # Given a model with no head, the library would add an untrained one and carry on.
-    config, _ = transformers.PretrainedConfig.get_config_dict(checkpoint.folder)
-    if any(kind.endswith("SequenceClassification") for kind in config.get("architectures") or []):
-        model = _load(CrossEncoder, checkpoint)
-        if model.num_labels == 1 and isinstance(model.activation_fn, torch.nn.Sigmoid):
-            return PairScorer(model, device, precision)
-    raise AtworkError(
-        f"The model '{checkpoint.name}' is not a cross-encoder that gives one similarity "
-        "score from 0 to 1. Set similarity_model to one, such as cross-encoder/stsb-roberta-base."
-    )
+    model = _load(CrossEncoder, checkpoint)
+    if model.num_labels != 1 or not isinstance(model.activation_fn, torch.nn.Sigmoid):
+        raise AtworkError(NOT_A_SCORER.format(name))
+    return PairScorer(model, device, precision)
 
 
 @cache

@@ -1,7 +1,6 @@
 """Scores and embeddings for a study, through its cache. A model loads only when needed."""
 
 import hashlib
-import os
 import struct
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from atwork.cores import n_cores
 from atwork.language.checkpoints import locate
 from atwork.study.cache import Cache, digest
 from atwork.study.project import MODEL_ROLES
@@ -26,10 +26,6 @@ FIRST_SAVE_PAIRS = 32
 TEXTS_PER_CALL = 4096
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _ignore(_: int) -> None:
     return None
 
@@ -38,7 +34,7 @@ def _ignore(_: int) -> None:
 class Session:
     settings: Mapping[str, Any]
     precision: str | None = None  # the device's best, unless given
-    threads: int = field(default_factory=_cores)
+    threads: int = field(default_factory=n_cores)
     revisions: dict[str, str] = field(default_factory=dict)
     participant: str | None = None  # whose entries in the cache these are
     # Told the number of words in each batch of pairs that is done.

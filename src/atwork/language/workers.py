@@ -13,6 +13,7 @@ from atwork.language.session import Session
 from atwork.terminal import say
 
 CONNECT_SECONDS = 30
+NEEDS_DASK = 'scheduler_address needs Dask: in the checkout, run pip install ".[cluster]".'
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,7 @@ def _on_cluster(jobs: list[Job], session: Session, bar: tqdm) -> Iterator[tuple[
     try:
         from distributed import Client, as_completed
     except ImportError:
-        raise AtworkError(
-            'scheduler_address needs Dask: in the checkout, run pip install ".[cluster]".'
-        ) from None
+        raise AtworkError(NEEDS_DASK) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -1,10 +1,11 @@
 """Mixed-effects ordered logit by adaptive quadrature. It needs neither torch nor dbt."""
 
 from atwork.formulas.grammar import FormulaError
-from atwork.ordinal.diagnostics import Comparison, compare, proportional_odds
+from atwork.formulas.results import ChiSquaredTest, Comparison
+from atwork.ordinal.diagnostics import compare, proportional_odds
 from atwork.ordinal.influence import leave_one_out
 from atwork.ordinal.prediction import average_predictions, marginal_effects
-from atwork.ordinal.result import ChiSquaredTest, OrdinalResult, fit
+from atwork.ordinal.result import OrdinalResult, fit
 from atwork.ordinal.simulation import Power, bootstrap, power
 
 __all__ = [

@@ -1,8 +1,6 @@
 """Turn a formula and a data frame into arrays, counting each row that is left out."""
 
-import difflib
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -15,10 +13,10 @@ from formulaic.parser.types import Term
 from numpy.typing import NDArray
 
 from atwork.formulas.grammar import Expression, FormulaError
-from atwork.formulas.parsing import ModelFormula
+from atwork.formulas.parsing import ModelFormula, require_columns
+from atwork.formulas.results import Frame
 
 Array: TypeAlias = NDArray[Any]
-Frame: TypeAlias = pl.DataFrame | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -149,14 +147,6 @@ def complete_rows(frame: Frame, columns: list[str]) -> tuple[pd.DataFrame, dict[
     return data[_tally(gaps, [f"{name} is not finite" for name in numbers], dropped)], dropped
 
 
-def require_columns(wanted: Sequence[str], present: Sequence[str]) -> None:
-    for name in wanted:
-        if name not in present:
-            close = difflib.get_close_matches(name.lower(), map(str, present), n=1)
-            hint = f" Did you mean {close[0]}?" if close else ""
-            raise FormulaError(f"There is no column named {name}.{hint}")
-
-
 def _tally(gaps: Array, causes: list[str], dropped: dict[str, int]) -> Array:
     kept = np.ones(len(gaps), bool)
     for cause, gap in zip(causes, gaps.T, strict=True):
@@ -211,11 +201,12 @@ def _with_single_levels(
 
 def _evaluate(terms: SimpleFormula | ModelSpec, data: pd.DataFrame) -> tuple[Array, ModelSpec]:
     spec = ModelSpec.from_spec(terms, output="numpy", na_action="ignore")
-    texts = [name for name in data if data[name].dtype.kind not in "if"]
-    for term in spec.formula:
-        for factor in term.factors:
-            # The powers of an integer column would wrap round without a word.
-            data = data.astype(dict.fromkeys(Expression(factor, texts).multiplied, float))
+    factors = [factor for term in spec.formula for factor in term.factors]
+    if computed := [one for one in factors if one.eval_method == one.EvalMethod.PYTHON]:
+        texts = [name for name in data if data[name].dtype.kind not in "if"]
+        multiplied = [name for factor in computed for name in Expression(factor, texts).multiplied]
+        # The powers of an integer column would wrap round without a word.
+        data = data.astype(dict.fromkeys(multiplied, float))
     try:
         with np.errstate(all="ignore"), warnings.catch_warnings():
             # formulaic would otherwise code an unknown level as the base level.

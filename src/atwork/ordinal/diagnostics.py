@@ -1,7 +1,6 @@
 """Checks on a fitted model: comparison with a nested one, and proportional odds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,34 +8,37 @@ import polars as pl
 
 from atwork.formulas.grammar import FormulaError
 from atwork.formulas.parsing import parse
-from atwork.ordinal.design import Frame
+from atwork.formulas.results import Comparison, Frame
 from atwork.ordinal.estimability import standardised
 from atwork.ordinal.estimation import Estimate
 from atwork.ordinal.newton import FLAT, maximise
-from atwork.ordinal.result import ChiSquaredTest, OrdinalResult, chi_squared_test, fit
+from atwork.ordinal.result import OrdinalResult, chi_squared_test, fit
 
 ALL_TERMS = "(all)"
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """Both models on their common rows. Without a `test`, `reason` says why."""
-
-    reduced: OrdinalResult
-    full: OrdinalResult
-    test: ChiSquaredTest | None
-    reason: str | None = None
-
-
 def compare(
     reduced: str, full: str, data: Frame, fitter: Callable[[str, Frame], OrdinalResult] = fit
-) -> Comparison:
-    """The likelihood-ratio test of two nested formulas."""
+) -> Comparison[OrdinalResult]:
+    """Test a model against one that is nested in it, by 2 (log L_full - log L_reduced).
+
+    Args:
+        reduced: A formula with the same outcome, and only some of the terms of `full`.
+        full: The larger formula. Both are fitted on the rows that it can use.
+        data: A Polars or pandas frame.
+        fitter: Fits a formula to a frame; give one to set the quadrature points.
+
+    Returns:
+        Both results and the chi-squared test, whose tail is halved for a lone variance.
+
+    Raises:
+        FormulaError: The formulas are not nested.
+    """
     if not parse(reduced).nested_in(parse(full)):
         raise FormulaError(f"{reduced} is not nested in {full}.")
     # The full model reads every column that the reduced one does, so its rows are the common ones.
     large = fitter(full, data)
-    rows = large.design.data.index.to_numpy()
+    rows = large.rows_used
     small = fitter(reduced, data[rows] if isinstance(data, pl.DataFrame) else data.iloc[rows])
     if failed := [result for result in (large, small) if not result.converged]:
         return Comparison(small, large, None, failed[0].reason)
@@ -50,7 +52,16 @@ def compare(
 
 
 def proportional_odds(result: OrdinalResult) -> pd.DataFrame:
-    """Likelihood-ratio tests that free a term's coefficient at each cutpoint, then all terms'."""
+    """Test whether each coefficient is the same at every cutpoint, and then whether all are.
+
+    Each test is a likelihood ratio, against the model with b_k in place of b at cutpoint k.
+
+    Args:
+        result: A fit that converged.
+
+    Returns:
+        A row per test: `term`, `statistic`, `df`, `p_value`, and any caution in `reason`.
+    """
     names = result.sample.fixed_names
     tests = {name: [column] for column, name in enumerate(names)}
     if len(names) > 1:

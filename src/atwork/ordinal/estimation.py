@@ -1,17 +1,15 @@
 """Find the maximum, check it against other starts and finer quadrature, and give it a status."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
+from atwork.formulas.results import Status
 from atwork.ordinal.design import Array, Sample
 from atwork.ordinal.estimability import separation, structural_problem
 from atwork.ordinal.likelihood import Likelihood, Point
 from atwork.ordinal.newton import FLAT, maximise, ran_away
 from atwork.ordinal.scaling import Parameters, Scaling
-
-Status = Literal["ok", "boundary", "not_estimable", "not_converged"]
 
 MIN_POINTS = 3  # fewer cannot integrate the posterior variance of the score
 MAX_POINTS = {1: 200, 2: 60}

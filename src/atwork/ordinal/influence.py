@@ -8,7 +8,7 @@ import pandas as pd
 from atwork.ordinal.design import Array
 from atwork.ordinal.estimation import Estimate, NoEstimate, estimate, invert
 from atwork.ordinal.likelihood import Likelihood
-from atwork.ordinal.newton import FLAT
+from atwork.ordinal.newton import FLAT, maximise
 from atwork.ordinal.result import OrdinalResult
 
 REFIT_UP_TO = 50  # groups
@@ -20,22 +20,37 @@ COLUMNS = ["group", "term", "estimate", "std_error", "method", "reason"]
 @dataclass(frozen=True)
 class _Step:
     length: float
-    values: Array
+    theta: Array
     covariance: Array
 
 
 def leave_one_out(result: OrdinalResult, refit_up_to: int = REFIT_UP_TO) -> pd.DataFrame:
-    """One row per group and coefficient; `method` says how it was found.
+    """Estimate the coefficients without each group in turn.
 
-    Beyond `refit_up_to` groups, one Newton step from the full fit stands in for a refit, but for
-    a bounded number of influential groups. That keeps the work linear in the groups.
+    Args:
+        result: A fit that converged.
+        refit_up_to: With more groups than this, one Newton step from the full fit stands in for
+            a refit, but for a bounded number of influential groups. The work then stays linear.
+
+    Returns:
+        A row per `group` and `term`, with `estimate`, `std_error`, the `method` that gave them,
+        and the `reason` if there are none.
     """
     found, sample, rows = result.estimate, result.sample, []
-    steps = _trusted_steps(found) if len(sample.groups) > refit_up_to else {}
+    tried = (_one_step(found, own) for own in sample.group_rows() if sample.random_names)
+    steps = {group: step for group, step in enumerate(tried) if step}
+    trusted = _short_steps(steps) if len(sample.groups) > refit_up_to else set()
     for group, label in enumerate(sample.groups if sample.random_names else []):
-        method, reason = "one_step" if group in steps else "refit", None
-        if group in steps:
-            values, covariance = steps[group].values, steps[group].covariance
+        method, reason = "one_step" if group in trusted else "refit", None
+        step = steps.get(group)
+        if step and group not in trusted:
+            step = _climb_on(found, step, sample.group != group)
+        if step:
+            values, jacobian = (
+                found.scaling.reported(step.theta),
+                found.scaling.jacobian(step.theta),
+            )
+            covariance = jacobian @ step.covariance @ jacobian.T
         else:
             try:
                 refit = estimate(sample.take(sample.group != group), found.points, found.parameters)
@@ -50,27 +65,41 @@ def leave_one_out(result: OrdinalResult, refit_up_to: int = REFIT_UP_TO) -> pd.D
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _trusted_steps(found: Estimate) -> dict[int, _Step]:
-    tried = (_one_step(found, own) for own in found.scaling.sample.group_rows())
-    steps = {group: step for group, step in enumerate(tried) if step}
+def _short_steps(steps: dict[int, _Step]) -> set[int]:
     longest = sorted(steps, key=lambda group: -steps[group].length)[:MAX_LONG_STEPS]
-    return {g: step for g, step in steps.items() if step.length < LONG_STEP or g not in longest}
+    return {g for g, step in steps.items() if step.length < LONG_STEP or g not in longest}
+
+
+def _likelihood(found: Estimate, rows: Array) -> Likelihood:
+    scaling = found.scaling
+    group = np.unique(scaling.sample.group[rows], return_inverse=True)[1]
+    return Likelihood(
+        scaling.sample.y[rows], scaling.x[rows], scaling.z[rows], group, scaling.n_cuts
+    )
 
 
 def _one_step(found: Estimate, own: Array) -> _Step | None:
     """None if this group holds most of the information on some coefficient or cutpoint."""
-    scaling, point = found.scaling, found.point
-    y, x, z = scaling.sample.y[own], scaling.x[own], scaling.z[own]
-    part = Likelihood(y, x, z, np.zeros_like(y), scaling.n_cuts).at(point.theta, found.points)
+    point = found.point
+    part = _likelihood(found, own).at(point.theta, found.points)
     information, gradient = point.information - part.information, point.gradient - part.gradient
     # Near a boundary the likelihood is almost flat in L's last entries, so those are held still.
-    for size in range(len(point.theta), scaling.n_fixed - 1, -1):
+    for size in range(len(point.theta), found.scaling.n_fixed - 1, -1):
         free = np.s_[:size, :size]
         if np.linalg.eigvalsh((information - point.information / 2)[free])[0] > -FLAT:
             covariance = np.pad(invert(information[free]), (0, len(point.theta) - size))
             step = covariance @ gradient
-            theta = point.theta + step
-            jacobian = scaling.jacobian(theta)
-            length = np.sqrt(step @ gradient / size)
-            return _Step(length, scaling.reported(theta), jacobian @ covariance @ jacobian.T)
+            return _Step(np.sqrt(step @ gradient / size), point.theta + step, covariance)
     return None
+
+
+def _climb_on(found: Estimate, step: _Step, others: Array) -> _Step | None:
+    """The other groups' maximum, if it is so near the full fit's that its checks still hold."""
+    likelihood = _likelihood(found, others)
+    if not likelihood.feasible(step.theta):
+        return None
+    point, reached = maximise(likelihood, likelihood.at(step.theta, found.points), found.points)
+    moved = point.theta - found.point.theta
+    length = np.sqrt(abs(moved @ found.point.information @ moved) / len(moved))
+    is_near = reached and length < 1 and np.abs(moved).max() < 1
+    return _Step(length, point.theta, invert(point.information)) if is_near else None

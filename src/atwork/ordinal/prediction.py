@@ -1,52 +1,32 @@
-"""Category probabilities and average marginal effects, with delta-method intervals."""
+"""Average predictions and marginal effects, with delta-method intervals."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, ndtri
 
 from atwork.formulas.parsing import columns_of
-from atwork.ordinal.design import Array, Design, Frame, complete_rows
-from atwork.ordinal.scaling import Parameters
-
-if TYPE_CHECKING:
-    from atwork.ordinal.result import OrdinalResult
+from atwork.ordinal.design import Array, Design
+from atwork.ordinal.probabilities import cumulative
+from atwork.ordinal.result import OrdinalResult
 
 PERCENTILES = (10, 25, 50, 75, 90)
 MAX_LEVELS = 50
 INTERVAL = ["std_error", "ci_low", "ci_high"]
 
 
-def predict(result: "OrdinalResult", frame: Frame | None, level: str) -> pd.DataFrame:
-    if level not in ("population", "typical", "group"):
-        raise ValueError(f"level must be population, typical or group, not {level!r}.")
-    parameters, design = result.estimate.parameters, result.design
-    group = design.formula.group if level == "group" else None
-    data = design.data
-    if frame is not None:
-        columns = dict.fromkeys(design.formula.predictors + ([group] if group else []))
-        data = complete_rows(frame, list(columns))[0]
-    table = pd.DataFrame(np.nan, data.index, result.categories)
-    if len(data):
-        x, z = design.matrices(data)
-        usable = np.isfinite(x).all(axis=1) & np.isfinite(z).all(axis=1)
-        x, z = x[usable], z[usable]
-        eta = x @ parameters.coefficients
-        if group:
-            eta += (z * result.random_effects.reindex(data[group][usable]).to_numpy()).sum(axis=1)
-        below = _cumulative(parameters, eta, z * (level == "population"))[0]
-        table.loc[usable] = np.diff(below, prepend=0, append=1).clip(0)
-    if frame is None:
-        return table
-    table = table.reindex(range(len(frame)))
-    return table.set_axis(frame.index) if isinstance(frame, pd.DataFrame) else table
-
-
-def average_predictions(result: "OrdinalResult", alpha: float = 0.05) -> pd.DataFrame:
+def average_predictions(result: OrdinalResult, alpha: float = 0.05) -> pd.DataFrame:
     """Mean population probabilities, with one predictor at a time set to a value in every row.
 
-    The values are a factor's levels, or else five percentiles. Intervals use the logit scale.
+    The values are a factor's levels, or else five percentiles.
+
+    Args:
+        result: A fit that converged.
+        alpha: One less the intervals' level. They use the delta method, on the logit scale.
+
+    Returns:
+        A row per `variable`, `value` and `category`, with `probability` and its interval.
     """
     design, covariance, rows = result.design, result.estimate.sampling_covariance, []
     for variable in design.formula.predictors:
@@ -67,11 +47,18 @@ def average_predictions(result: "OrdinalResult", alpha: float = 0.05) -> pd.Data
     return table.assign(value=pd.Series([row[1] for row in rows], dtype=object))  # 1, not 1.0
 
 
-def marginal_effects(result: "OrdinalResult", alpha: float = 0.05) -> pd.DataFrame:
+def marginal_effects(result: OrdinalResult, alpha: float = 0.05) -> pd.DataFrame:
     """The mean change in each category's population probability, through every term.
 
     It is a derivative for a number, and a difference from the first level for a factor or a
     0/1 column. It is NaN for a number that enters through a step, or has no slope in some row.
+
+    Args:
+        result: A fit that converged.
+        alpha: One less the level of the delta-method intervals.
+
+    Returns:
+        A row per `variable`, `contrast` and `category`, with `effect` and its interval.
     """
     design, covariance, rows = result.design, result.estimate.sampling_covariance, []
     for variable in design.formula.predictors:
@@ -113,7 +100,7 @@ def _matrices_at(design: Design, variable: str, value: Any) -> tuple[Array, Arra
     return design.matrices(design.data.assign(**{variable: column}))
 
 
-def _derivative(result: "OrdinalResult", variable: str) -> tuple[Array, Array]:
+def _derivative(result: OrdinalResult, variable: str) -> tuple[Array, Array]:
     design, column = result.design, result.design.data[variable].astype(float)
     step = 1e-5 * column.std()
 
@@ -134,11 +121,11 @@ def _derivative(result: "OrdinalResult", variable: str) -> tuple[Array, Array]:
 
 
 def _average(
-    result: "OrdinalResult", x: Array, z: Array, weights: Array | None = None
+    result: OrdinalResult, x: Array, z: Array, weights: Array | None = None
 ) -> tuple[Array, Array]:
     """Each category's mean probability, and its derivatives in the reported parameters."""
     parameters, share = result.estimate.parameters, (1 if weights is None else weights) / len(x)
-    curves = _cumulative(parameters, x @ parameters.coefficients, z)
+    curves = cumulative(parameters, x @ parameters.coefficients, z)
     below, density, bend = (curve.T * share for curve in curves)
     entries = result.sample.covariance_entries
     spread = [bend @ (z[:, i] * z[:, j]) / (2 if i == j else 1) for i, j in entries]
@@ -147,24 +134,6 @@ def _average(
         np.diff(below.sum(axis=1), prepend=0, append=1),
         np.diff(gradient, axis=0, prepend=0, append=0),
     )
-
-
-def _cumulative(parameters: Parameters, eta: Array, z: Array) -> tuple[Array, Array, Array]:
-    """P(Y <= k) over the random effects, and its first two derivatives in the cutpoint."""
-    sd = np.sqrt(((z @ parameters.covariance) * z).sum(axis=1).clip(0))
-    # An even grid stays accurate for large variances, where Gauss-Hermite does not.
-    step = 1 / np.clip(sd[np.isfinite(sd)].max(initial=0), 1.5, 200)
-    nodes = step * np.arange(-np.ceil(6 / step), np.ceil(6 / step) + 1)
-    weights = np.exp(-(nodes**2) / 2)
-    distance = parameters.cutpoints - eta[:, None]
-    first, second, third = np.zeros((3, *distance.shape))
-    for node, weight in zip(nodes, weights / weights.sum(), strict=True):
-        below = 1 / (1 + np.exp(np.minimum(node * sd[:, None] - distance, 200)))
-        power = weight * below
-        for moment in (first, second, third):
-            moment += power
-            power *= below
-    return first, first - second, first - 3 * second + 2 * third
 
 
 def _errors(gradient: Array, covariance: Array) -> Array:

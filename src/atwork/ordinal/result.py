@@ -1,7 +1,6 @@
 """A fitted model, read in the manner of statsmodels."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -9,20 +8,13 @@ from scipy.special import chdtrc, ndtr, ndtri, stdtr, stdtrit
 
 from atwork.errors import AtworkError
 from atwork.formulas.parsing import parse
-from atwork.ordinal import prediction
-from atwork.ordinal.design import Array, Design, Frame, build
-from atwork.ordinal.estimation import Estimate, NoEstimate, Status, estimate
+from atwork.formulas.results import ChiSquaredTest, Frame, Status
+from atwork.ordinal import probabilities
+from atwork.ordinal.design import Array, Design, build
+from atwork.ordinal.estimation import Estimate, NoEstimate, estimate
 
 MAX_SETTING = 100
 SUMMARY_COLUMNS = ["estimate", "std_error", "z", "p_value", "ci_low", "ci_high", "odds_ratio"]
-
-
-@dataclass(frozen=True)
-class ChiSquaredTest:
-    statistic: float
-    df: int
-    p_value: float
-    distribution: str
 
 
 def chi_squared_test(statistic: float, df: int, one_variance: bool = False) -> ChiSquaredTest:
@@ -35,10 +27,23 @@ def chi_squared_test(statistic: float, df: int, one_variance: bool = False) -> C
 
 
 def fit(formula: str, data: Frame, quadrature_points: int = 7) -> "OrdinalResult":
-    """Fit logit P(Y <= k) = cut_k - x'b - z'u, with u normal within each group.
+    """Fit a mixed-effects ordered logit by maximum likelihood.
 
-    A faulty formula raises FormulaError. Data that cannot support the model do not raise:
-    the result has `converged` false, a `status` and a `reason`, and NaN for every estimate.
+    The model is logit P(Y <= k) = cut_k - x'b - z'u, with no constant. Each group's u is normal,
+    with an unstructured covariance, and is integrated out by adaptive Gauss-Hermite quadrature.
+
+    Args:
+        formula: Such as `y ~ a * b + (1 + a | group)`, with at most two random effects.
+        data: A Polars or pandas frame. Rows with a gap in a column that is used are left out,
+            and counted in the result's `dropped`.
+        quadrature_points: Points per random effect to start from. More are used if needed.
+
+    Returns:
+        The result. Data that cannot support the model do not raise: `converged` is then false,
+        `status` and `reason` say why, and every estimate is NaN.
+
+    Raises:
+        FormulaError: The formula is outside the grammar, or does not suit the columns.
     """
     if not 1 <= quadrature_points <= MAX_SETTING:
         raise AtworkError(f"quadrature_points must be from 1 to {MAX_SETTING}.")
@@ -51,6 +56,8 @@ class OrdinalResult:
     def __init__(self, design: Design, quadrature_points: int) -> None:
         self.design, self.sample = design, design.sample
         self.formula, self.dropped = design.formula.text, design.dropped
+        self.parsed, self.fixed_names = design.formula, self.sample.fixed_names
+        self.rows_used: Array = design.data.index.to_numpy()
         self.categories = self.sample.categories.tolist()
         self.nobs = len(self.sample.y)
         self.n_groups = len(self.sample.groups) if design.formula.group else None
@@ -191,7 +198,43 @@ class OrdinalResult:
         `population` averages over the random effects, `typical` sets them to zero, and `group`
         uses each group's posterior means. A row with a gap, or a group not fitted, gives NaN.
         """
-        return prediction.predict(self, data, level)
+        parameters = self.estimate.parameters
+        return probabilities.predict(self.design, parameters, self.random_effects, data, level)
+
+    def statistics(self) -> dict[str, Any]:
+        """The figures of the fit as a whole that not every kind of model has."""
+        found: dict[str, Any] = {"n_categories": len(self.categories)}
+        if not self.converged:
+            return found
+        found |= {"df_t": self.df_t, "correlation": self.correlation}
+        if self.estimate.points:
+            found["quadrature_points"] = self.estimate.points
+            found |= {
+                name: getattr(self.estimate, name) for name in ("check_points", "check_change")
+            }
+        for prefix, test in (("lr", self.lr_test), ("wald", self.wald_test)):
+            found |= (
+                {f"{prefix}_{name}": value for name, value in vars(test).items()} if test else {}
+            )
+        return found
+
+    def group_effects(self) -> pd.DataFrame:
+        """One row per group and random effect, with the group's own intercept or slope."""
+        means, sds = self._posterior()
+        effects = [
+            pd.DataFrame(
+                {
+                    "group": self.sample.groups,
+                    "term": term,
+                    "n_obs": np.bincount(self.sample.group),
+                    "deviation": means[term],
+                    "posterior_sd": sds[term],
+                    "estimate": means[term] + self.params.get(term, 0.0),
+                }
+            )
+            for term in self.sample.random_names
+        ]
+        return pd.concat(effects) if effects else pd.DataFrame()
 
     def summary(self) -> str:
         groups = f" in {self.n_groups} groups" if self.n_groups is not None else ""

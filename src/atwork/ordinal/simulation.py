@@ -41,10 +41,16 @@ def draw_outcome(
 
 
 def bootstrap(result: OrdinalResult, replicates: int, seed: int = 1) -> pd.DataFrame:
-    """One row of estimates per replicate.
+    """Draw new random effects and outcomes for the same rows from the fit, and refit to each.
 
-    A replicate that gives no estimate is NaN, and so are the cutpoints of one that lacks a
-    category, since they would then mean something else.
+    Args:
+        result: A fit that converged.
+        replicates: How many draws.
+        seed: A replicate depends on this and on its own number alone.
+
+    Returns:
+        A row of `params` per replicate. One that gives no estimate is NaN, and so are the
+        cutpoints of one that lacks a category, since they would then mean something else.
     """
     found, names = result.estimate, result.params.index
     draws = np.full((replicates, len(names)), np.nan)
@@ -75,8 +81,18 @@ def power(
 ) -> Power:
     """How often a new study of `n_groups` finds the term, with the true sign, by the t test.
 
-    Each new group takes the predictors of a fitted group, drawn with replacement. `effect`
-    replaces the fitted coefficient, and the cutpoints move to keep the outcome's mean level.
+    Args:
+        result: A fit that converged. Each new group takes the predictors of one of its groups,
+            drawn with replacement.
+        term: The coefficient to detect.
+        n_groups: The size of each simulated study.
+        effect: Replaces the fitted coefficient. The cutpoints move to keep the outcome's mean.
+        alpha: The level of the two-sided test.
+        replicates: How many studies to simulate.
+        seed: Seeds the simulation.
+
+    Returns:
+        The counts of studies that detected the effect and that gave no estimate, and `power`.
     """
     found, sample, column = result.estimate, result.sample, term_column(result, term)
     coefficients = found.parameters.coefficients.copy()

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy import stats
 
 from atwork.quality import data_docs
 
@@ -135,6 +134,8 @@ def _expectations(
 
 def drift_limits(reference: np.ndarray, n_cohort: int) -> np.ndarray:
     """Where a cohort's median falls if its people are like the reference's."""
+    from scipy import stats
+
     spread = max(stats.median_abs_deviation(reference, scale="normal"), MIN_SPREAD)
     error = spread * np.sqrt(np.pi / 2 * (1 / n_cohort + 1 / len(reference)))
     limits = stats.t.interval(1 - FALSE_ALARM_RATE, len(reference) - 1, np.median(reference), error)

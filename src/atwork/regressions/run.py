@@ -1,30 +1,27 @@
 """Fit every row of the `regressions` seed. A faulty one gets a status, and the rest go on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import polars as pl
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from atwork import ordinal
-from atwork.formulas.parsing import ModelFormula, parse
-from atwork.ordinal.design import require_columns
+from atwork.cores import spread
+from atwork.formulas.grammar import FormulaError
+from atwork.formulas.parsing import ModelFormula, parse, require_columns
 from atwork.regressions.filters import FilterError, apply_filter
 from atwork.regressions.schema import RESULTS, TABLES, Records, records
-from atwork.regressions.tables import (
-    ADJUSTED,
-    Settings,
-    comparison_record,
-    fingerprint,
-    model_tables,
-)
+from atwork.regressions.tables import ADJUSTED, KEYS, FitOptions, Reporter, fingerprint
 from atwork.study.cache import Cache, digest
 
-ALGORITHM_VERSION = 6  # raise it with any change, here or in atwork.ordinal, that moves a result
+ALGORITHM_VERSION = 6  # tests/python/test_golden.py says when to raise it
+ROWS_WORTH_SPREADING = 500
 
 
 @dataclass(frozen=True)
@@ -48,30 +45,40 @@ def run_regressions(
     random_seed: int = 1,
 ) -> pl.DataFrame:
     """One row per model, with a list of records for each table in `schema.TABLES`."""
-    settings = Settings(int(quadrature_points), int(bootstrap_replicates), int(random_seed))
-    runner, select = _Runner(Cache(cache_dir), settings), cache(partial(apply_filter, rows))
-    models, results = [], {}
-    listed = regressions.sort("model").select("model", "formula", "filter").rows()
-    # These matrices are too small for threads to pay, and one thread sums in a fixed order.
-    with threadpool_limits(1):
-        for name, formula, condition in tqdm(listed, "Regressions", unit="model", delay=2):
-            try:
-                model = _prepare(name, parse(formula or ""), *select(condition))
-                results[name] = runner.tables(model)
-                models.append(model)
-            except (ordinal.FormulaError, FilterError) as error:
-                failure = {"status": "not_estimable", "reason": error}
-                results[name] = {"fits": records("fits", [failure])}
-        for full in models:
-            results[full.name]["comparisons"] = [
-                record
-                for reduced in models
-                if reduced.selection == full.selection and reduced.formula.nested_in(full.formula)
-                for record in runner.comparison(reduced, full, results[reduced.name]["fits"][0])
-            ]
+    options = FitOptions(int(quadrature_points), int(bootstrap_replicates), int(random_seed))
+    select, models, results = cache(partial(apply_filter, rows)), [], {}
+    for name, formula, condition in regressions.select("model", "formula", "filter").rows():
+        try:
+            models.append(_prepare(name, parse(formula or ""), *select(condition)))
+        except (FormulaError, FilterError) as error:
+            results[name] = _failure(error)
+    pairs = [
+        (reduced, full)
+        for full in sorted(models, key=lambda model: model.name)
+        for reduced in sorted(models, key=lambda model: model.name)
+        if reduced.selection == full.selection and reduced.formula.nested_in(full.formula)
+    ]
+    ask = partial(partial, _ask, uuid4(), options)
+    tasks = {
+        _key(options, model): ask("tables", model.formula.text, model.rows) for model in models
+    } | {
+        _key(options, reduced, full): ask(
+            "comparison", reduced.formula.text, full.formula.text, full.rows
+        )
+        for reduced, full in pairs
+    }
+    answers = _answers(tasks, Cache(cache_dir), len(rows) >= ROWS_WORTH_SPREADING)
+    for model in models:
+        results[model.name] = _with_dropped_rows(model, answers[_key(options, model)])
+    for reduced, full in pairs:
+        answer, own_rows = answers[_key(options, reduced, full)], results[reduced.name]["fits"][0]
+        if "fault" not in answer and own_rows["n_obs"] is not None:
+            set_aside = {"n_rows_set_aside": own_rows["n_obs"] - answer["n_obs"]}
+            record = answer | set_aside | {"reduced_model": reduced.name}
+            results[full.name].setdefault("comparisons", []).append(record)
     empty: dict[str, Any] = {table: [] for table in TABLES}
     return pl.DataFrame(
-        [{"model": name} | empty | found for name, found in results.items()], RESULTS
+        [{"model": name} | empty | results[name] for name in sorted(results)], RESULTS
     )
 
 
@@ -79,48 +86,59 @@ def _prepare(
     name: str, formula: ModelFormula, rows: pl.DataFrame, filtered_out: dict[str, int]
 ) -> Model:
     require_columns(formula.columns, rows.columns)
-    keys = ["participant_id", "subtask_id"]
     adjusted = [ADJUSTED[column] for column in formula.columns if column in ADJUSTED]
-    rows = rows.select(list(dict.fromkeys(keys + formula.columns + adjusted)))
-    selection = fingerprint(rows.select(keys))
+    rows = rows.select(list(dict.fromkeys(KEYS + formula.columns + adjusted)))
+    selection = fingerprint(rows.select(KEYS))
     return Model(name, formula, rows, filtered_out, selection, (formula.text, fingerprint(rows)))
 
 
-class _Runner:
-    def __init__(self, store: Cache, settings: Settings) -> None:
-        self.store, self.settings = store, settings
-        self.fits: dict[tuple[str, str], ordinal.OrdinalResult] = {}
+def _key(options: FitOptions, *models: Model) -> bytes:
+    """Of a model's tables, or of a comparison, which draws nothing at random."""
+    used = astuple(options) if len(models) == 1 else options.quadrature_points
+    return digest("regression", ALGORITHM_VERSION, [model.key for model in models], used)
 
-    def tables(self, model: Model) -> dict[str, Records]:
-        def compute() -> tuple[dict[str, Records], dict[str, int]]:
-            result = self._fit(model.formula.text, model.rows)
-            return model_tables(result, model.rows, self.settings), result.dropped
 
-        tables, incomplete = self._remember(compute, model.key, astuple(self.settings))
-        total = remaining = len(model.rows) + sum(model.filtered_out.values())
-        steps: Records = []
-        for stage, counts in (("filter", model.filtered_out), ("missing", incomplete)):
-            for cause, count in counts.items():
-                remaining -= count
-                step = {"step": len(steps) + 1, "stage": stage, "cause": cause}
-                steps.append(step | {"n_dropped": count, "n_remaining": remaining})
-        tables["fits"][0]["n_dropped"] = total - remaining
-        return tables | {"dropped_rows": steps}
+def _answers(
+    tasks: Mapping[bytes, Callable[[], Any]], store: Cache, is_large: bool
+) -> dict[bytes, Any]:
+    answers = {key: store.get(key) for key in tasks}
+    todo = {key: task for key, task in tasks.items() if answers[key] is None}
+    found = spread([*todo.values()]) if is_large else (task() for task in todo.values())
+    for key, answer in zip(tqdm(todo, "Regressions", delay=2), found, strict=True):
+        answers[key] = store.put(key, answer)
+    return answers
 
-    def comparison(self, reduced: Model, full: Model, own_fit: dict[str, Any]) -> Records:
-        def compute() -> Records:
-            found = ordinal.compare(reduced.formula.text, full.formula.text, full.rows, self._fit)
-            return comparison_record(reduced.name, found, own_fit["n_obs"])
 
-        points = self.settings.quadrature_points
-        return self._remember(compute, reduced.name, reduced.key, full.key, points)
+@lru_cache(maxsize=1)
+def _reporter(run: object, options: FitOptions) -> tuple[Reporter[Any], ThreadpoolController]:
+    """One for each process and run, so that its tasks share their fits."""
+    return Reporter(ordinal, options), ThreadpoolController()
 
-    def _fit(self, formula: str, rows: Any) -> ordinal.OrdinalResult:
-        """Many comparisons share a fit."""
-        key = formula, fingerprint(rows.select(parse(formula).columns))
-        if key not in self.fits:
-            self.fits[key] = ordinal.fit(formula, rows, self.settings.quadrature_points)
-        return self.fits[key]
 
-    def _remember(self, compute: Callable[[], Any], *key: Any) -> Any:
-        return self.store.remember(digest("regression", ALGORITHM_VERSION, *key), compute)
+def _ask(run: object, options: FitOptions, question: str, *arguments: Any) -> Any:
+    reporter, threads = _reporter(run, options)
+    # These matrices are too small for threads to pay, and one thread sums in a fixed order.
+    with threads.limit(limits=1):
+        try:
+            return getattr(reporter, question)(*arguments)
+        except FormulaError as error:
+            return {"fault": str(error)}
+
+
+def _failure(reason: object) -> dict[str, Records]:
+    return {"fits": records("fits", [{"status": "not_estimable", "reason": reason}])}
+
+
+def _with_dropped_rows(model: Model, answer: Any) -> dict[str, Records]:
+    if "fault" in answer:
+        return _failure(answer["fault"])
+    tables, incomplete = answer
+    total = remaining = len(model.rows) + sum(model.filtered_out.values())
+    steps: Records = []
+    for stage, counts in (("filter", model.filtered_out), ("missing", incomplete)):
+        for cause, count in counts.items():
+            remaining -= count
+            step = {"step": len(steps) + 1, "stage": stage, "cause": cause}
+            steps.append(step | {"n_dropped": count, "n_remaining": remaining})
+    fit = tables["fits"][0] | {"n_dropped": total - remaining}
+    return tables | {"fits": [fit], "dropped_rows": steps}

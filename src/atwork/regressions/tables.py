@@ -1,60 +1,84 @@
-"""Everything that is reported about one model."""
+"""Everything that is reported about one model, whichever library fits it."""
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic
 
-import numpy as np
 import pandas as pd
 import polars as pl
 
-from atwork import ordinal
-from atwork.ordinal import Comparison, OrdinalResult
+from atwork.formulas.parsing import parse
+from atwork.formulas.results import Engine, R
 from atwork.regressions.schema import Records, records
 
+KEYS = ["participant_id", "subtask_id"]
 ADJUSTED = {"composite_usage": "composite_usage_adjusted"}
 MIN_REPLICATES = 20  # fewer say nothing about a tail
 
 
 @dataclass(frozen=True)
-class Settings:
+class FitOptions:
     quadrature_points: int
     bootstrap_replicates: int
     random_seed: int
 
 
-def model_tables(
-    result: OrdinalResult, rows: pl.DataFrame, settings: Settings
-) -> dict[str, Records]:
-    """`rows` are the filtered rows that `result` was given."""
-    tables = {"fits": records("fits", [_fit(result, rows)])}
-    if not result.converged:
-        return tables
-    frames = {
-        "terms": _terms(result, settings),
-        "predictions": ordinal.average_predictions(result),
-        "marginal_effects": ordinal.marginal_effects(result),
-        "participant_effects": _participant_effects(result),
-        "proportional_odds": ordinal.proportional_odds(result),
-        "leave_one_out": ordinal.leave_one_out(result).rename(columns={"group": "group_id"}),
-        "length_adjusted": _length_adjusted(result, rows, settings),
-    }
-    return tables | {
-        name: records(name, frame.to_dict("records")) for name, frame in frames.items()
-    }
+class Reporter(Generic[R]):
+    def __init__(self, engine: Engine[R], options: FitOptions) -> None:
+        self.engine, self.options = engine, options
+        self._fits: dict[tuple[str, str], R] = {}
 
+    def tables(self, formula: str, rows: pl.DataFrame) -> tuple[dict[str, Records], dict[str, int]]:
+        """The model's tables, and how many of the rows it could not use, by cause."""
+        result, engine = self._fit(formula, rows), self.engine
+        tables = {"fits": records("fits", [_fit_record(result, rows)])}
+        if result.converged:
+            frames = {
+                "terms": self._terms(result),
+                "predictions": engine.average_predictions(result),
+                "marginal_effects": engine.marginal_effects(result),
+                "participant_effects": result.group_effects(),
+                "proportional_odds": engine.proportional_odds(result),
+                "leave_one_out": engine.leave_one_out(result),
+                "length_adjusted": self._length_adjusted(result, rows),
+            }
+            for name, frame in frames.items():
+                named = frame.rename(columns={"group": "group_id"})
+                tables[name] = records(name, named.to_dict("records"))
+        return tables, result.dropped
 
-def comparison_record(name: str, comparison: Comparison, reduced_n_obs: int) -> Records:
-    reduced, full = comparison.reduced, comparison.full
-    row = {
-        "reduced_model": name,
-        "reason": comparison.reason,
-        "n_obs": full.nobs,
-        "n_rows_set_aside": reduced_n_obs - full.nobs,
-    }
-    for prefix, result in (("reduced_", reduced), ("", full)):
-        row |= {f"{prefix}{measure}": value for measure, value in _criteria(result).items()}
-    return records("comparisons", [row | (vars(comparison.test) if comparison.test else {})])
+    def comparison(self, reduced: str, full: str, rows: pl.DataFrame) -> dict[str, Any]:
+        found = self.engine.compare(reduced, full, rows, self._fit)
+        row = {"reason": found.reason, "n_obs": found.full.nobs}
+        for prefix, result in (("reduced_", found.reduced), ("", found.full)):
+            row |= {f"{prefix}{measure}": value for measure, value in _criteria(result).items()}
+        return records("comparisons", [row | (vars(found.test) if found.test else {})])[0]
+
+    def _fit(self, formula: str, rows: Any) -> R:
+        """Many comparisons share a fit."""
+        key = formula, fingerprint(rows.select(parse(formula).columns))
+        if key not in self._fits:
+            self._fits[key] = self.engine.fit(formula, rows, self.options.quadrature_points)
+        return self._fits[key]
+
+    def _terms(self, result: R) -> pd.DataFrame:
+        table = result.terms().assign(term_order=range(1, len(result.params) + 1))
+        if replicates := self.options.bootstrap_replicates:
+            draws = self.engine.bootstrap(result, replicates, self.options.random_seed)
+            table["bootstrap_replicates"] = draws.count()
+            draws = draws.loc[:, draws.count() >= MIN_REPLICATES]
+            table["bootstrap_std_error"] = draws.std()
+            table["bootstrap_ci_low"] = draws.quantile(0.025)
+            table["bootstrap_ci_high"] = draws.quantile(0.975)
+        return table.reset_index()
+
+    def _length_adjusted(self, result: R, rows: pl.DataFrame) -> pd.DataFrame:
+        swaps = {name: other for name, other in ADJUSTED.items() if name in result.parsed.columns}
+        if not swaps:
+            return pd.DataFrame()
+        refit = self._fit(result.parsed.text, rows[result.rows_used].with_columns(**swaps))
+        table = refit.terms().reindex(pd.Index(result.fixed_names, name="term")).reset_index()
+        return table.assign(status=refit.status, reason=refit.reason, n_obs=refit.nobs)
 
 
 def fingerprint(rows: pl.DataFrame) -> str:
@@ -63,77 +87,20 @@ def fingerprint(rows: pl.DataFrame) -> str:
     ).hexdigest()
 
 
-def _criteria(result: OrdinalResult) -> dict[str, Any]:
+def _criteria(result: R) -> dict[str, Any]:
     return {"log_likelihood": result.llf, "aic": result.aic, "bic": result.bic}
 
 
-def _fit(result: OrdinalResult, rows: pl.DataFrame) -> dict[str, Any]:
-    row: dict[str, Any] = {
+def _fit_record(result: R, rows: pl.DataFrame) -> dict[str, Any]:
+    row = result.statistics() | {
         "status": result.status,
         "reason": result.reason,
-        "group_column": result.design.formula.group,
+        "group_column": result.parsed.group,
         "n_obs": result.nobs,
         "n_groups": result.n_groups,
-        "n_categories": len(result.categories),
     }
     if not result.converged:
         return row
-    used = rows[result.design.data.index.to_numpy()].select("participant_id", "subtask_id")
-    outcome = pl.lit(result.design.formula.outcome.expr).alias("outcome")
-    row |= _criteria(result) | {
-        "sample_id": fingerprint(used.with_columns(outcome))[:10],
-        "n_parameters": len(result.params),
-        "df_t": result.df_t,
-        "correlation": result.correlation,
-    }
-    if (found := result.estimate).points:
-        row |= {
-            "quadrature_points": found.points,
-            "check_points": found.check_points,
-            "check_change": found.check_change,
-        }
-    for prefix, test in (("lr", result.lr_test), ("wald", result.wald_test)):
-        row |= {f"{prefix}_{name}": value for name, value in (vars(test) if test else {}).items()}
-    return row
-
-
-def _terms(result: OrdinalResult, settings: Settings) -> pd.DataFrame:
-    table = result.terms().assign(term_order=range(1, len(result.params) + 1))
-    if settings.bootstrap_replicates:
-        draws = ordinal.bootstrap(result, settings.bootstrap_replicates, settings.random_seed)
-        table["bootstrap_replicates"] = draws.count()
-        draws = draws.loc[:, draws.count() >= MIN_REPLICATES]
-        table["bootstrap_std_error"] = draws.std()
-        table["bootstrap_ci_low"] = draws.quantile(0.025)
-        table["bootstrap_ci_high"] = draws.quantile(0.975)
-    return table.reset_index()
-
-
-def _participant_effects(result: OrdinalResult) -> pd.DataFrame:
-    sample, means, sds = result.sample, result.random_effects, result.random_effects_sd
-    effects = [
-        pd.DataFrame(
-            {
-                "group_id": sample.groups,
-                "term": term,
-                "n_obs": np.bincount(sample.group),
-                "deviation": means[term],
-                "posterior_sd": sds[term],
-                "estimate": means[term] + result.params.get(term, 0.0),
-            }
-        )
-        for term in sample.random_names
-    ]
-    return pd.concat(effects) if effects else pd.DataFrame()
-
-
-def _length_adjusted(result: OrdinalResult, rows: pl.DataFrame, settings: Settings) -> pd.DataFrame:
-    swaps = {
-        name: other for name, other in ADJUSTED.items() if name in result.design.formula.columns
-    }
-    if not swaps:
-        return pd.DataFrame()
-    used = rows[result.design.data.index.to_numpy()].with_columns(**swaps)
-    refit = ordinal.fit(result.formula, used, settings.quadrature_points)
-    table = refit.terms().reindex(pd.Index(result.sample.fixed_names, name="term")).reset_index()
-    return table.assign(status=refit.status, reason=refit.reason, n_obs=refit.nobs)
+    used = rows[result.rows_used].select(*KEYS, outcome=pl.lit(result.parsed.outcome.expr))
+    sample = {"sample_id": fingerprint(used)[:10], "n_parameters": len(result.params)}
+    return row | _criteria(result) | sample

@@ -3,11 +3,14 @@
 import csv
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import docx
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 
 from atwork.report.blocks import Table
@@ -100,18 +103,28 @@ def write_word(tables: Sequence[Table], methods: str, path: Path, is_synthetic: 
         grid = document.add_table(0, len(widths), "Light Shading")
         for column, width in zip(grid.columns, widths, strict=True):
             column.width = Inches(6.7 * width)
+        blanks = {is_bold: _blank_row(grid, numeric, is_bold) for is_bold in (True, False)}
         rows = [(table.header, True)]
         rows += [([c.text for c in line.cells], line.style == "heading") for line in table.lines]
         for texts, is_bold in rows:
-            for cell, text, is_number in zip(grid.add_row().cells, texts, numeric, strict=True):
-                paragraph = cell.paragraphs[0]
-                paragraph.add_run(text).bold = is_bold
-                if is_number:
-                    paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+            # Copying a row is ten times quicker than having python-docx make each cell.
+            grid._tbl.append(row := deepcopy(blanks[is_bold]))
+            for run, text in zip(row.iter(qn("w:t")), texts, strict=True):
+                run.text = text
         # python-docx has no property for repeating the header on each page.
         grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
         document.add_paragraph(table.note)
     document.save(str(path))
+
+
+def _blank_row(grid: Any, numeric: Sequence[bool], is_bold: bool) -> Any:
+    row = grid.add_row()
+    for cell, is_number in zip(row.cells, numeric, strict=True):
+        cell.paragraphs[0].add_run(" ").bold = is_bold
+        if is_number:
+            cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    grid._tbl.remove(row._tr)
+    return row._tr
 
 
 def _caption(table: Table, is_synthetic: bool) -> str:

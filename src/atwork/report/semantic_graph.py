@@ -5,17 +5,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from atwork.measures.semantic import SIZES
 from atwork.report.results import Results
 
 LAYERS = (
     "subtask",
     "response",
-    "transcript_100",
-    "transcript_50",
-    "transcript_20",
-    "report_20",
-    "report_50",
-    "report_100",
+    *(f"transcript_{size}" for size in reversed(SIZES)),
+    *(f"report_{size}" for size in SIZES),
 )
 # Node ids hold nothing that a user wrote.
 SOURCES = """
@@ -53,7 +50,7 @@ EDGES = f"""{SOURCES}
     from texts where side = 'passage'
     union all
     select participant_id, 'u' || turn, id, 'passage', null
-    from chunks where side = 'passage' and size = 100
+    from chunks where side = 'passage' and size = {SIZES[-1]}
     union all
     select participant_id, concat_ws('_', 'c' || text_id, parent_size, parent),
         concat_ws('_', 'c' || text_id, child_size, child), 'hierarchy', weight
@@ -70,7 +67,6 @@ EDGES = f"""{SOURCES}
 class SemanticGraph:
     """Within a layer, nodes are in reading order."""
 
-    participant_id: str
     nodes: pl.DataFrame
     edges: pl.DataFrame
 
@@ -80,4 +76,4 @@ def semantic_graphs(results: Results) -> Callable[[str], SemanticGraph | None]:
         frame.partition_by("participant_id", as_dict=True, include_key=False)
         for frame in (results.frame(NODES, results.include_text), results.frame(EDGES))
     )
-    return lambda who: SemanticGraph(who, nodes[who,], edges[who,]) if (who,) in nodes else None
+    return lambda who: SemanticGraph(nodes[who,], edges[who,]) if (who,) in nodes else None

@@ -8,7 +8,7 @@ from atwork.report.results import Results, Row, grouped
 
 
 @dataclass(frozen=True)
-class Piece:
+class TracedPiece:
     """`source` is the row of a span, or of a number within it, that was traced."""
 
     text: str
@@ -22,7 +22,7 @@ class Traced:
     """`stretches` (origin, first word, words) is all that there is without participants' text."""
 
     stretches: list[tuple[str, int, int]]
-    documents: list[tuple[str | None, list[Piece]]]
+    documents: list[tuple[str | None, list[TracedPiece]]]
     utterances: dict[str, str]
 
 
@@ -69,7 +69,7 @@ def stretches(spans: list[Row]) -> Iterator[tuple[str, int, int]]:
         position += n_words
 
 
-def pieces(text: str, spans: list[Row], numbers: list[Row]) -> list[Piece]:
+def pieces(text: str, spans: list[Row], numbers: list[Row]) -> list[TracedPiece]:
     """Cut a document wherever a span or a traced number starts or ends."""
     edges = {row[end] for row in spans + numbers for end in ("start_char", "end_char")}
     span_at, number_at = ({row["start_char"]: row for row in rows} for rows in (spans, numbers))
@@ -83,5 +83,5 @@ def pieces(text: str, spans: list[Row], numbers: list[Row]) -> list[Piece]:
         )
         origin = span["origin"] if span else "untraced"
         source = number or (span if span and span["turn"] is not None else None)
-        found.append(Piece(text[start:end], origin, source, number is not None))
+        found.append(TracedPiece(text[start:end], origin, source, number is not None))
     return found

@@ -17,12 +17,11 @@ from atwork.report.sections.findings import findings
 from atwork.report.sections.measures import measures
 from atwork.report.sections.methods import methods_paragraph
 from atwork.report.sections.origins import origins
-from atwork.report.sections.participants import Participant, participants
+from atwork.report.sections.participants import ParticipantView, participants
 from atwork.report.sections.problems import problems
 from atwork.report.sections.regressions import regressions
 from atwork.report.sections.robustness import robustness
 from atwork.report.sections.task import task
-from atwork.report.semantic_graph import SemanticGraph
 from atwork.report.traced import utterance_key
 from atwork.study import folders
 from atwork.study.report_folder import NAME, PAGE, replacing
@@ -51,8 +50,9 @@ def write_report(folder: Path, include_text: bool = False) -> Path:
 
 
 def _write(results: Results, out: Path) -> None:
-    def export_graph(name: str, graph: SemanticGraph) -> None:
-        _render("graph.graphml", out / "graphs" / f"{name}.graphml", results, graph=graph)
+    def export_graph(name: str, graphml: str) -> None:
+        (out / "graphs").mkdir(exist_ok=True)
+        (out / "graphs" / f"{name}.graphml").write_text(graphml, "utf-8", newline="")
 
     fits = read_fits(results)
     sections = [
@@ -85,7 +85,11 @@ def _write(results: Results, out: Path) -> None:
 
 
 def _export(
-    sections: list[Section], people: list[Participant], methods: str, out: Path, is_synthetic: bool
+    sections: list[Section],
+    people: list[ParticipantView],
+    methods: str,
+    out: Path,
+    is_synthetic: bool,
 ) -> None:
     blocks = [block for section in sections for block in unfolded(section.blocks)]
     blocks += [block for person in people for block in (person.timeline, person.graph)]
@@ -105,6 +109,5 @@ def _export(
 
 
 def _render(template: str, path: Path, results: Results, **context: Any) -> None:
-    path.parent.mkdir(exist_ok=True)
     text = TEMPLATES.get_template(template).render(results=results, **context)
     path.write_text(text, "utf-8", newline="")

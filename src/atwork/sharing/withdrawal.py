@@ -7,9 +7,9 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing.draft import SET_ASIDE, Draft
-from atwork.importing.table import Cells, Table
+from atwork.importing.table import Cells, SeedTable
 from atwork.quality import data_docs
-from atwork.sharing.wording import OwnWording, text_of
+from atwork.sharing.quotations import OwnWording, text_of
 from atwork.study import folders, report_folder
 from atwork.study.cache import Cache
 from atwork.study.cells import fold
@@ -90,7 +90,7 @@ class Withdrawal:
         paths = {Path(located({"cache_dir": name}, self.folder)["cache_dir"]) for name in named}
         return sorted(path for path in paths if Cache(path).path.exists())
 
-    def _take_rows(self, table: Table) -> list[Cells]:
+    def _take_rows(self, table: SeedTable) -> list[Cells]:
         """A row with their id in another letter case is theirs, unless that is someone's id."""
         people = self.draft.table("participants").by("participant_id").keys() - {self.who}
         spellings = {
@@ -121,7 +121,7 @@ class Withdrawal:
             for coding in codes[code]:
                 coding["code"] = row["code"]
 
-    def _search(self, wording: OwnWording, tables: list[Table]) -> None:
+    def _search(self, wording: OwnWording, tables: list[SeedTable]) -> None:
         """Files that atwork did not write are deleted only if they are plainly this person's."""
         self.left += [
             table.path

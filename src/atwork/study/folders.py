@@ -22,8 +22,6 @@ DATABASE_OPTIONS: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",
 }
 CHECKS_PAGE = "checks/index.html"
-# Imports and dbt make many objects that last, which Python by default searches again and again.
-GC_THRESHOLD = (200_000, 50, 100)
 CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 
 

@@ -34,6 +34,13 @@ def _layout(required: str, optional: str = "", key: str = "", filled: str = "") 
     return Layout(*(tuple(names.split()) for names in (required, optional, key, filled)))
 
 
+# Each grade, with its default scale. A sheet needs the first two.
+GRADES = {
+    "completeness": (0, 5),
+    "output_quality": (0, 5),
+    "room_for_improvement": (0, 5),
+    "satisfactory": (0, 1),
+}
 LAYOUTS = {
     "participants": _layout(
         "participant_id", "cohort excluded", key="participant_id", filled="participant_id"
@@ -53,8 +60,8 @@ LAYOUTS = {
     "coverage": _layout("coder participant_id", "first_turn last_turn", filled="coder"),
     "reports": _layout("participant_id text", "document"),
     "grades": _layout(
-        "participant_id subtask_id completeness output_quality",
-        "grader_id room_for_improvement satisfactory comment",
+        " ".join(["participant_id", "subtask_id", *list(GRADES)[:2]]),
+        " ".join(["grader_id", *list(GRADES)[2:], "comment"]),
         key="participant_id subtask_id grader_id",
     ),
     "regressions": _layout("model formula filter", key="model", filled="model formula"),
@@ -81,7 +88,7 @@ class Problem(NamedTuple):
     remedy: str
 
 
-class Row(NamedTuple):
+class SeedRow(NamedTuple):
     number: int  # as a spreadsheet shows it: the file's first record is 1
     cells: dict[str, str | None]
 
@@ -91,7 +98,7 @@ class Seed:
     """A file's rows as text, by column name. A blank cell is None."""
 
     columns: list[str] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    rows: list[SeedRow] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -205,7 +212,7 @@ def _add_row(seed: Seed, layout: Layout, header: list[str], record: list[str], n
             Problem(number, "The row is a total or an average, not a participant.", "Delete it.")
         )
     else:
-        seed.rows.append(Row(number, cells))
+        seed.rows.append(SeedRow(number, cells))
 
 
 def _tidy(cell: str) -> str:

@@ -10,14 +10,8 @@ import polars as pl
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from atwork.study.project import FOLDERS, ProjectFile
+from atwork.study.seeds import GRADES
 
-Grade = Literal["completeness", "output_quality", "room_for_improvement", "satisfactory"]
-DEFAULT_SCALES: dict[Grade, tuple[int, int]] = {
-    "completeness": (0, 5),
-    "output_quality": (0, 5),
-    "room_for_improvement": (0, 5),
-    "satisfactory": (0, 1),
-}
 Names = Annotated[
     list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 ]
@@ -26,8 +20,8 @@ Names = Annotated[
 class Settings(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
-    grade_scales: dict[Grade, tuple[int, int]] = Field(
-        DEFAULT_SCALES, description="The lowest and highest value of each grade."
+    grade_scales: dict[str, tuple[int, int]] = Field(
+        GRADES, description="The lowest and highest value of each grade."
     )
     reference_cohorts: Names = Field(
         [], description="Cohorts that fix the usage scale and the norms for drift; [] is all."
@@ -84,10 +78,12 @@ class Settings(BaseModel):
 
     @field_validator("grade_scales")
     @classmethod
-    def _complete(cls, given: dict[Grade, tuple[int, int]]) -> dict[Grade, tuple[int, int]]:
+    def _complete(cls, given: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
+        if given.keys() - GRADES.keys():
+            raise ValueError(f"The grades are {', '.join(GRADES)}")
         if any(lowest >= highest for lowest, highest in given.values()):
             raise ValueError("each scale should be [lowest, highest]")
-        return DEFAULT_SCALES | given
+        return GRADES | given
 
 
 SCHEMA = pl.Schema(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import FIXTURES
 
-from atwork.importing.table import Table
+from atwork.importing.table import SeedTable
 from atwork.study.seeds import read_seed
 
 
@@ -71,7 +71,7 @@ def test_text_survives_a_spreadsheet_and_an_import(tmp_path_factory, old, new, s
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
         writer.writerows([("participant_id", "text"), *(("P", text) for text in old)])
-    table = Table(path)
+    table = SeedTable(path)
     table.rows += [{"participant_id": "Q", "text": text} for text in new]
     rendered = table.render()
     assert rendered.startswith(path.read_bytes())
@@ -82,7 +82,7 @@ def test_text_survives_a_spreadsheet_and_an_import(tmp_path_factory, old, new, s
 def test_a_new_column_leaves_the_users_file_otherwise_as_it_was(tmp_path):
     path = tmp_path / "participants.csv"
     path.write_bytes("\ufeffOur study\r\nParticipant ID;Age \r\n 007;3,5\r\n;\r\nP2;4".encode())
-    table = Table(path)
+    table = SeedTable(path)
     table.rows.append({"participant_id": "P3", "cohort": "b"})
     assert table.render().decode() == (
         "\ufeffOur study\r\nParticipant ID;Age ;cohort\r\n 007;3,5;\r\n;\r\nP2;4;\r\nP3;;b\r\n"

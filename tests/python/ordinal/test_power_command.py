@@ -10,7 +10,7 @@ from ordinal.support import study_rows
 from atwork.cli.power import command
 from atwork.errors import AtworkError
 from atwork.ordinal import Power
-from atwork.regressions.planning import search
+from atwork.regressions.sizing import search
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 import duckdb
 import pytest
-from studies import FIXTURES, make_study, query, run
+from studies import FIXTURES, make_study, query, run, write_seed
 
 from atwork.study.folders import exclusive
 from atwork.study.store import JOURNAL
@@ -140,3 +140,18 @@ def test_files_that_dbt_cannot_take_are_named(tmp_path):
     (folder / "seeds" / "Codebook.xlsx").unlink()
     (folder / "seeds" / "codes.csv").unlink()
     assert "codes.csv is missing" in refusal(folder)
+
+
+def test_check_finds_what_would_stop_the_scoring_or_the_regressions(tmp_path, stand_ins):
+    people = (FIXTURES / "worked" / "participants.csv").read_text().splitlines()
+    folder = make_study(
+        tmp_path / "study",
+        {"similarity_model": stand_ins["embedding_model"], "embedding_model": "./no/such folder"},
+        participants="".join(f"{line},{1 if n else 'ai_share'}\n" for n, line in enumerate(people)),
+    )
+    done = run("atwork", "check", folder)
+    assert done.returncode == 1
+    for words in ("not a cross-encoder", "neither a folder nor", "has the name of a measure"):
+        assert words in done.stdout
+    write_seed(folder, "own", "a,b\n1,2,3\n")
+    assert "own.csv, row 2" in run("atwork", "check", folder).stdout

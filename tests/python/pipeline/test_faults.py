@@ -24,7 +24,13 @@ def folder(undisturbed, tmp_path):
 
 
 def start_build(folder, **options):
-    command = [Path(sys.executable).parent / "atwork", "build", folder]
+    command = [
+        Path(sys.executable).parent / "atwork",
+        "build",
+        folder,
+        "--full-refresh",
+        "--no-quiet",
+    ]
     return subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     )

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 from plain import frames
-from studies import FIXTURES, build, query, run
+from studies import FIXTURES, all_tables, build, query, run
 
 EXPECTED = json.loads((FIXTURES / "worked" / "expected.json").read_text())
 KEYS = ("participant_id", "turn", "speaker", "subtask_id")
@@ -18,11 +18,6 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 print("WATCHING")
 """
-
-
-def all_tables(folder):
-    names = [row["name"] for row in query(folder, "show tables")]
-    return {name: sorted(map(str, query(folder, f"from {name}"))) for name in names}
 
 
 @pytest.mark.parametrize("table", EXPECTED)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from atwork.measures.semantic import layout
 from atwork.measures.semantic.aggregation import sinkhorn
-from atwork.measures.semantic.layout import Participant
+from atwork.measures.semantic.layout import ParticipantChunks
 from atwork.measures.semantic.participant import similarities
 
 
@@ -29,7 +29,7 @@ def texts(name, lengths):
 
 
 def fast(passages, documents, score):
-    participant = Participant.of(*plain.frames({"p": ({"s": passages}, documents)}))
+    participant = ParticipantChunks.of(*plain.frames({"p": ({"s": passages}, documents)}))
     (result,) = similarities(participant, Scores(score))
     return result
 

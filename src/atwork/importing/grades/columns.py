@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.names import Subtasks
-from atwork.importing.sheets import Number
+from atwork.importing.sheets import NumberCell
+from atwork.study import seeds
 from atwork.study.cells import fold
-from atwork.study.settings import DEFAULT_SCALES
 
-MEASURES: tuple[str, ...] = tuple(DEFAULT_SCALES)
+MEASURES: tuple[str, ...] = tuple(seeds.GRADES)
 # What can be said of one subtask.
 FIELDS = {
     "completeness": r"\bcompleteness\b|^how complete\b",
@@ -124,7 +124,7 @@ class Headers:
         return named
 
     def subtask(self, label: str) -> str:
-        if isinstance(label, Number) and "." in label and f"{label}0" in self.subtasks.names:
+        if isinstance(label, NumberCell) and "." in label and f"{label}0" in self.subtasks.names:
             raise AtworkError(
                 f"Excel holds the subtask as the number {label}, which may have been {label}0. "
                 "Format the column as text and type the ids again."

@@ -10,7 +10,7 @@ from atwork.errors import AtworkError
 from atwork.importing import files, sheets
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.grades.columns import Headers
-from atwork.importing.grades.sheet import Entry, Reader
+from atwork.importing.grades.sheet import Answer, Reader
 from atwork.importing.grades.values import Scales
 from atwork.importing.names import Subtasks, folded
 from atwork.importing.table import Cells
@@ -32,7 +32,7 @@ def run(
     subtasks = Subtasks(draft.table("subtasks").rows)
     headers = Headers(subtasks, folded(mapping), measure)
     reader = Reader(draft, headers, Scales(draft.folder, label), participant, grader)
-    answers: dict[tuple[Key, str], list[Entry]] = defaultdict(list)
+    answers: dict[tuple[Key, str], list[Answer]] = defaultdict(list)
     graders = {fold(name): name for name in draft.table("grades").by("grader_id")}
     for path, _ in files.expand(paths, sheets.SUFFIXES, draft.warn):
         with files.naming(path):
@@ -60,12 +60,12 @@ def run(
 
 
 def _settle(
-    draft: Draft, answers: dict[tuple[Key, str], list[Entry]], policy: str | None
+    draft: Draft, answers: dict[tuple[Key, str], list[Answer]], policy: str | None
 ) -> dict[Key, Cells]:
     rows: dict[Key, Cells] = defaultdict(dict)
     repeats, unsettled = [], []
     for (key, field), entries in answers.items():
-        kept: Entry | None = entries[0]
+        kept: Answer | None = entries[0]
         if field == "comment":
             rows[key][field] = "\n".join(dict.fromkeys(entry.value or "" for entry in entries))
             continue
@@ -95,7 +95,7 @@ def _settle(
     return rows
 
 
-def _latest(entries: list[Entry]) -> Entry | None:
+def _latest(entries: list[Answer]) -> Answer | None:
     """The last submitted, if that is so whether 3/4 is in March or in April."""
     if not entries[0].grader:
         return None

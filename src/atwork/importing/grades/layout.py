@@ -10,7 +10,7 @@ GRADES = (*MEASURES, "grade")  # "grade" is one whose measure the header does no
 IDS = ("participant_id", "subtask_id", "grader_id")
 
 
-class Layout(NamedTuple):
+class SheetLayout(NamedTuple):
     keys: dict[str, int]  # the columns that say whose grades a row holds, and of what
     grades: dict[int, Column]
     comments: dict[int, Column]
@@ -19,7 +19,7 @@ class Layout(NamedTuple):
         return number in self.grades or number in self.comments or number in self.keys.values()
 
 
-def arrange(headers: list[str], columns: list[Column | None]) -> Layout:
+def arrange(headers: list[str], columns: list[Column | None]) -> SheetLayout:
     used = {n: column for n, column in enumerate(columns) if column and column.role != "ignore"}
     sure = {column.role for column in used.values() if not column.guessed}
     wide = any(column.subtask for column in used.values())
@@ -34,7 +34,7 @@ def arrange(headers: list[str], columns: list[Column | None]) -> Layout:
         same = {number for number, column in used.items() if column.role == role} - spare
         if len(by_id := {number for number in same if fold(headers[number]).endswith("id")}) == 1:
             spare |= same - by_id
-    layout, seen = Layout({}, {}, {}), dict[tuple[str, str], int]()
+    layout, seen = SheetLayout({}, {}, {}), dict[tuple[str, str], int]()
     for number, column in used.items():
         if number in spare:
             continue
@@ -56,7 +56,7 @@ def arrange(headers: list[str], columns: list[Column | None]) -> Layout:
     return layout
 
 
-def _check(header: str, column: Column, layout: Layout) -> None:
+def _check(header: str, column: Column, layout: SheetLayout) -> None:
     if column.role == "grade" and "measure" not in layout.keys:
         raise AtworkError(
             f"'{header}' does not say which grade it is. Give --measure ({', '.join(MEASURES)}), "

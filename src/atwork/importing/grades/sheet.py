@@ -11,14 +11,14 @@ from atwork.importing import files, sheets
 from atwork.importing.draft import Draft, listing
 from atwork.importing.grades import qualtrics
 from atwork.importing.grades.columns import MEASURES, Headers
-from atwork.importing.grades.layout import GRADES, Layout, arrange
+from atwork.importing.grades.layout import GRADES, SheetLayout, arrange
 from atwork.importing.grades.values import Scales
 from atwork.importing.sheets import Record, Sheet
 from atwork.study import seeds
 from atwork.study.cells import fold
 
 
-class Entry(NamedTuple):
+class Answer(NamedTuple):
     participant: str
     subtask: str
     grader: str
@@ -37,14 +37,14 @@ class Reader:
     grader: str | None
     faults: list[str] = field(default_factory=list)
 
-    def read(self, path: Path) -> list[Entry]:
+    def read(self, path: Path) -> list[Answer]:
         def warn(message: str) -> None:
             self.draft.warn(f"{path}: {message}")
 
         def score(cells: list[str]) -> int:
             return self.headers.score(cells) + qualtrics.is_export(cells)
 
-        entries: list[Entry] = []
+        entries: list[Answer] = []
         passed_over, usable = [], False
         for sheet in sheets.read(path, score, self.draft.warn):
             survey = qualtrics.responses(sheet, self.headers.column, warn)
@@ -96,7 +96,7 @@ class Reader:
         )
 
     def _is_data(
-        self, path: Path, sheet: Sheet, header: Record, record: Record, layout: Layout
+        self, path: Path, sheet: Sheet, header: Record, record: Record, layout: SheetLayout
     ) -> bool:
         if all(fold(record.cell(n)) == fold(cell) for n, cell in enumerate(header.cells)):
             return False  # the header again, where two files were joined
@@ -116,15 +116,15 @@ class Reader:
         return any(map(record.cell, (*layout.grades, *layout.comments)))
 
     def _entries(
-        self, path: Path, sheet: Sheet, record: Record, layout: Layout, owner: str
-    ) -> Iterator[Entry]:
+        self, path: Path, sheet: Sheet, record: Record, layout: SheetLayout, owner: str
+    ) -> Iterator[Answer]:
         keys = {role: record.cell(number) for role, number in layout.keys.items()}
         who, grader = keys.get("participant_id", owner), keys.get("grader_id") or self.grader or ""
         if not who:
             raise AtworkError("the participant is blank. Fill it in, or delete the row.")
         if self.participant and fold(who) != fold(self.participant):
             return
-        if isinstance(who, sheets.Number):
+        if isinstance(who, sheets.NumberCell):
             self.draft.roster.check_number(who)
         who = self.draft.roster.admit(who, typed=bool(self.participant))
         said: dict[tuple[str, str], str | None] = {}
@@ -151,4 +151,4 @@ class Reader:
                     comments[subtask, "comment"].append(files.storable(text))
         said |= {key: "\n".join(texts) for key, texts in comments.items()}
         for (subtask, name), value in said.items():
-            yield Entry(who, subtask, grader, name, value, keys.get("timestamp", ""), place)
+            yield Answer(who, subtask, grader, name, value, keys.get("timestamp", ""), place)

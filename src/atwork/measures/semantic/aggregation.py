@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-SIZES = (20, 50, 100)
+from atwork.measures.semantic import SIZES
+
 SINKHORN_ROUNDS = 1000
 SINKHORN_EPSILON = 1e-9
 
@@ -97,8 +98,10 @@ class Aggregation:
     """Both lifts, from the three grids of scores to cells (report 20w, passage 100w)."""
 
     def __init__(self, report: Hierarchy, passage: Hierarchy) -> None:
-        self.first = Lift(report[50, 20], passage[50, 20])
-        self.second = Lift(report[100, 20], passage[100, 50])
+        small, middle, large = SIZES
+        self.first = Lift(report[middle, small], passage[middle, small])
+        self.second = Lift(report[large, small], passage[large, middle])
 
     def __call__(self, scores: Mapping[int, Floats]) -> Floats:
-        return self.second(self.first(scores[20], scores[50]), scores[100])
+        small, middle, large = map(scores.__getitem__, SIZES)
+        return self.second(self.first(small, middle), large)

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from atwork.measures.semantic.aggregation import SIZES, Floats, Hierarchy, Indices, families
+from atwork.measures.semantic import SIZES
+from atwork.measures.semantic.aggregation import Floats, Hierarchy, Indices, families
 
 BLOCK_CHUNKS = 1000
 
@@ -110,7 +111,7 @@ class Side:
 
 
 @dataclass
-class Participant:
+class ParticipantChunks:
     """Subtasks with the very same passages are one topic, and are scored once."""
 
     report: Side
@@ -120,7 +121,9 @@ class Participant:
     content: list[object]  # all that the scores depend on
 
     @classmethod
-    def of(cls, texts: pl.DataFrame, chunks: pl.DataFrame, links: pl.DataFrame) -> "Participant":
+    def of(
+        cls, texts: pl.DataFrame, chunks: pl.DataFrame, links: pl.DataFrame
+    ) -> "ParticipantChunks":
         texts = texts.with_columns(pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars())
         documents = texts.filter(side="report").sort("text")
         by_subtask = (

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from atwork.language.session import Session
-from atwork.measures.semantic import sampling
-from atwork.measures.semantic.aggregation import SIZES, Aggregation, Floats, Indices
-from atwork.measures.semantic.layout import Participant, Side
+from atwork.measures.semantic import SIZES, sampling
+from atwork.measures.semantic.aggregation import Aggregation, Floats, Indices
+from atwork.measures.semantic.layout import ParticipantChunks, Side
 from atwork.measures.semantic.surrogate import (
     PASSAGE_EFFECT,
     REPORT_EFFECT,
@@ -43,27 +43,27 @@ class Similarity(NamedTuple):
     strongest: list[tuple[int, int, float]]  # report chunk, passage chunk, score
 
 
-def wants_exact(participant: Participant, settings: Mapping[str, Any]) -> bool:
+def wants_exact(participant: ParticipantChunks, settings: Mapping[str, Any]) -> bool:
     if settings["scoring"] != "auto":
         return bool(settings["scoring"] == "exact")
     budgets = sampling.topic_budgets(participant, settings["scoring_effort"])
     return bool(participant.all_pairs_words() <= AUTO_EXACT_RATIO * sum(budgets))
 
 
-def planned_words(participant: Participant, settings: Mapping[str, Any]) -> int:
+def planned_words(participant: ParticipantChunks, settings: Mapping[str, Any]) -> int:
     if wants_exact(participant, settings):
         return participant.all_pairs_words()
     budgets = sampling.topic_budgets(participant, settings["scoring_effort"])
     return int(sum(map(min, budgets, map(participant.all_pairs_words, participant.topics))))
 
 
-def similarities(participant: Participant, session: Session) -> list[Similarity]:
+def similarities(participant: ParticipantChunks, session: Session) -> list[Similarity]:
     """One result per topic."""
     return _Scoring(participant, session).results()
 
 
 class _Scoring:
-    def __init__(self, participant: Participant, session: Session) -> None:
+    def __init__(self, participant: ParticipantChunks, session: Session) -> None:
         self.participant, self.session = participant, session
         self.report, self.passages = participant.report, participant.passages
         self.report_hierarchy = self.report.hierarchy()

@@ -6,8 +6,9 @@ as the budget buys. More effort therefore keeps every pair that less effort scor
 
 import numpy as np
 
-from atwork.measures.semantic.aggregation import SIZES, Floats, Indices
-from atwork.measures.semantic.layout import Participant
+from atwork.measures.semantic import SIZES
+from atwork.measures.semantic.aggregation import Floats, Indices
+from atwork.measures.semantic.layout import ParticipantChunks
 
 # Budgets count the words in the scored pairs, at an effort of 1.
 WORDS_PER_TOPIC = 1300
@@ -23,7 +24,7 @@ PANEL = 55
 GOLDEN, SILVER = (5**0.5 - 1) / 2, 2**0.5 - 1
 
 
-def topic_budgets(participant: Participant, effort: float) -> list[float]:
+def topic_budgets(participant: ParticipantChunks, effort: float) -> list[float]:
     chunks = np.array(
         [len(participant.passages.numbers(SIZES[0], texts)) for texts in participant.topics]
     )
@@ -32,7 +33,7 @@ def topic_budgets(participant: Participant, effort: float) -> list[float]:
 
 
 def sample(
-    participant: Participant, influence: Floats, topic: int, budget: float, seed: int
+    participant: ParticipantChunks, influence: Floats, topic: int, budget: float, seed: int
 ) -> Indices | None:
     """Rows of (report chunk, passage chunk), or None if the budget calls for all pairs."""
     texts, report, passages = participant.topics[topic], participant.report, participant.passages

@@ -12,8 +12,8 @@ from tqdm import tqdm
 from atwork.errors import plainly_in_dbt
 from atwork.language.session import Session
 from atwork.language.workers import Job, run_jobs
-from atwork.measures.semantic.aggregation import SIZES
-from atwork.measures.semantic.layout import Participant
+from atwork.measures.semantic import SIZES
+from atwork.measures.semantic.layout import ParticipantChunks
 from atwork.measures.semantic.participant import (
     Similarity,
     planned_words,
@@ -23,8 +23,7 @@ from atwork.measures.semantic.participant import (
 from atwork.study.cache import digest
 from atwork.terminal import say
 
-# Raise this whenever the same inputs would give other results.
-ALGORITHM_VERSION = 2
+ALGORITHM_VERSION = 2  # tests/python/test_golden.py says when to raise it
 PROBE_PAIRS_PER_THREAD = 16
 PAIR = pl.Struct(
     dict.fromkeys(
@@ -47,7 +46,7 @@ def score_study(
     session = Session(settings)
     own_chunks, own_links = (_by_participant(frame, texts) for frame in (chunks, links))
     participants = {
-        key[0]: Participant.of(own, own_chunks[key], own_links[key])
+        key[0]: ParticipantChunks.of(own, own_chunks[key], own_links[key])
         for key, own in texts.partition_by("participant_id", as_dict=True).items()
         if own["side"].n_unique() == 2
     }
@@ -63,7 +62,9 @@ def score_study(
     return pl.DataFrame(rows, SCHEMA).sort("participant_id", "subtask_id")
 
 
-def _rows(participant: Participant, results: Iterable[Similarity]) -> Iterator[dict[str, Any]]:
+def _rows(
+    participant: ParticipantChunks, results: Iterable[Similarity]
+) -> Iterator[dict[str, Any]]:
     """Put the ids back, which the cached results are free of."""
     report, passages = participant.report.chunks, participant.passages.chunks
     for texts, subtasks, result in zip(
@@ -89,7 +90,7 @@ def _by_participant(frame: pl.DataFrame, texts: pl.DataFrame) -> dict[Any, pl.Da
     return owned.partition_by("participant_id", as_dict=True, include_key=False)
 
 
-def _job(name: str, participant: Participant, session: Session) -> Job:
+def _job(name: str, participant: ParticipantChunks, session: Session) -> Job:
     settings = session.settings
     inputs = [participant.content, session.identity("similarity_model")]
     if not wants_exact(participant, settings):
@@ -118,7 +119,7 @@ def _announce(session: Session, jobs: list[Job]) -> None:
     )
 
 
-def _words_per_second(participant: Participant, session: Session) -> float:
+def _words_per_second(participant: ParticipantChunks, session: Session) -> float:
     scorer, size = session.scorer(), SIZES[1]
     n_pairs = PROBE_PAIRS_PER_THREAD * min(session.threads, 16)
     passages, report = participant.passages, participant.report

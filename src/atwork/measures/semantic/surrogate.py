@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from atwork.measures.semantic.aggregation import SIZES, Floats, Indices
+from atwork.measures.semantic import SIZES
+from atwork.measures.semantic.aggregation import Floats, Indices
 from atwork.measures.semantic.layout import Side
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from atwork.measures.tracing.text import Text, Trace
+from atwork.measures.tracing.prose import Prose, Trace
 
 SEED_WORDS = 4
 # An edit may replace this many words and leave the copy in one piece.
@@ -25,8 +25,8 @@ class Copy:
     matches: list[tuple[int, int]]  # (report word, utterance word), both ascending
 
 
-class Transcript:
-    def __init__(self, utterances: Sequence[Text], stop_words: Collection[str]) -> None:
+class CopyIndex:
+    def __init__(self, utterances: Sequence[Prose], stop_words: Collection[str]) -> None:
         self.utterances, self.stop_words = utterances, stop_words
         self.seeds: dict[tuple[str, ...], list[tuple[int, int]]] = {}
         for number, utterance in enumerate(utterances):
@@ -79,7 +79,7 @@ class Transcript:
 
 
 def _with_edits(
-    matches: list[tuple[int, int]], words: list[str], source: Text
+    matches: list[tuple[int, int]], words: list[str], source: Prose
 ) -> Iterator[tuple[int, int]]:
     """A few words changed inside a response's text belong to it, wherever else they turn up.
 

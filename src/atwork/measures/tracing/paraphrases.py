@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from atwork.language.session import Session
-from atwork.measures.tracing.text import Text, Trace
+from atwork.measures.tracing.prose import Prose, Trace
 
 ORIGINS = {"assistant": "paraphrased", "user": "echoed"}
 MIN_SENTENCE_WORDS = 7
@@ -16,14 +16,14 @@ MIN_SCORE = 0.8
 SENTENCES_PER_SEARCH = 256
 
 
-class Source(NamedTuple):
+class Sentence(NamedTuple):
     utterance: int
     words: range
     text: str
 
 
 def trace_paraphrases(
-    sentences: Sequence[str], before: Sequence[int], utterances: Sequence[Text], session: Session
+    sentences: Sequence[str], before: Sequence[int], utterances: Sequence[Prose], session: Session
 ) -> list[Trace | None]:
     """Each sentence's first wording, if a response had it before the utterance given.
 
@@ -46,18 +46,18 @@ def trace_paraphrases(
     return traces
 
 
-def _sources(utterances: Sequence[Text], speaker: str) -> Iterator[Source]:
+def _sources(utterances: Sequence[Prose], speaker: str) -> Iterator[Sentence]:
     seen = set()
     for number, utterance in enumerate(utterances):
         for words in utterance.sentences() if utterance.speaker == speaker else ():
             if len(words) >= MIN_SENTENCE_WORDS and (text := utterance.excerpt(words)) not in seen:
                 seen.add(text)
-                yield Source(number, words, text)
+                yield Sentence(number, words, text)
 
 
 def _confirmed(
-    sentences: Sequence[str], sources: list[Source], before: list[int], session: Session
-) -> dict[int, Source]:
+    sentences: Sequence[str], sources: list[Sentence], before: list[int], session: Session
+) -> dict[int, Sentence]:
     """For each sentence that has one, its source among the utterances before a given one."""
     latest = max(before, default=0)
     sources = [source for source in sources if source.utterance < latest]

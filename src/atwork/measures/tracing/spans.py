@@ -6,9 +6,9 @@ from statistics import median_high
 from typing import NamedTuple
 
 from atwork.language.session import Session
-from atwork.measures.tracing.copies import MAX_EDIT_WORDS, Transcript
+from atwork.measures.tracing.copies import MAX_EDIT_WORDS, CopyIndex
 from atwork.measures.tracing.paraphrases import MIN_SENTENCE_WORDS, trace_paraphrases
-from atwork.measures.tracing.text import Text, Trace
+from atwork.measures.tracing.prose import Prose, Trace
 
 
 class Writing(NamedTuple):
@@ -29,9 +29,9 @@ class Span(NamedTuple):
 
 
 def trace_spans(writing: Writing, session: Session) -> list[Span]:
-    utterances = [Text(text, speaker) for speaker, text in writing.utterances]
-    transcript = Transcript(utterances, set(writing.stop_words))
-    documents = [Text(text) for text in writing.documents]
+    utterances = [Prose(text, speaker) for speaker, text in writing.utterances]
+    transcript = CopyIndex(utterances, set(writing.stop_words))
+    documents = [Prose(text) for text in writing.documents]
     traces = [_bridged(transcript.trace(document.words)) for document in documents]
     open_sentences = [
         (own, words, document.excerpt(words), before)
@@ -94,7 +94,7 @@ def _bridged(traces: list[Trace | None]) -> list[Trace | None]:
 
 
 def _spans(
-    number: int, document: Text, traces: list[Trace | None], utterances: Sequence[Text]
+    number: int, document: Prose, traces: list[Trace | None], utterances: Sequence[Prose]
 ) -> Iterator[Span]:
     """The spans tile the document: what lies between two words goes with the first."""
     cuts = [

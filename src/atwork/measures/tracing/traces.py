@@ -12,8 +12,7 @@ from atwork.measures.tracing.spans import Span, Writing, trace_spans
 from atwork.study.cache import digest
 from atwork.study.project import MODEL_ROLES
 
-# Raise this whenever the same inputs would give other results.
-ALGORITHM_VERSION = 2
+ALGORITHM_VERSION = 2  # tests/python/test_golden.py says when to raise it
 SCHEMA = pl.Schema(
     {"participant_id": pl.String, "origin": pl.String}
     | dict.fromkeys(

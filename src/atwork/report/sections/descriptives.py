@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from atwork.measures.semantic import SIZES as CHUNK_SIZES
 from atwork.report.blocks import Block, Cell, Fold, Format, Line, Section, Table, Text, tabulate
 from atwork.report.results import Results
 from atwork.report.wording import MEASURES, one, two, whole
@@ -20,7 +21,7 @@ SIZES = {
 CHUNKS = {
     f"{side}_chunks_{size}": f"{label} {size}w"
     for side, label in (("passage", "Transcript"), ("report", "Report"))
-    for size in (100, 50, 20)
+    for size in reversed(CHUNK_SIZES)
 }
 STATISTICS = {"Mean": "mean", "Std. dev.": "std", "Min.": "min", "Median": "median", "Max.": "max"}
 

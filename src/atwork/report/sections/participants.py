@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from atwork.report.blocks import Figure, Text, file_names
-from atwork.report.figures.semantic_graph import MAX_SLOTS, graph_plot
-from atwork.report.figures.timeline import timeline_plot
+from atwork.report.drawings import Sitter, drawings
+from atwork.report.figures.semantic_graph import MAX_SLOTS
 from atwork.report.results import Results, Row
-from atwork.report.semantic_graph import SemanticGraph, semantic_graphs
+from atwork.report.semantic_graph import semantic_graphs
 from atwork.report.traced import Traced, traced_reports
 
 TIMELINE = (
@@ -24,7 +24,7 @@ GRAPH = (
 
 
 @dataclass(frozen=True)
-class Participant:
+class ParticipantView:
     """`row` is from dim_participants, with ai_share."""
 
     row: Row
@@ -33,10 +33,8 @@ class Participant:
     report: Traced
 
 
-def participants(
-    results: Results, export: Callable[[str, SemanticGraph], None]
-) -> Iterator[Participant]:
-    """`export` is given each graph under its file's name; graphs are too large to keep."""
+def participants(results: Results, export: Callable[[str, str], None]) -> Iterator[ParticipantView]:
+    """`export` is given each graph as GraphML, under its file's name; graphs are too large to keep."""
     people = results.rows(
         """select dim_participants.*, ai_share from dim_participants
         left join fct_report_origins using (participant_id) order by cohort, participant_id"""
@@ -52,17 +50,26 @@ def participants(
         order by step, subtask_id"""
     )
     graph_of, report_of = semantic_graphs(results), traced_reports(results)
-    for person in people:
+    sitters = [
+        Sitter(
+            who,
+            results.subtasks,
+            [row["turn"] for row in turns[who]],
+            mentions[who],
+            graph_of(who),
+            results.is_synthetic,
+        )
+        for who in (person["participant_id"] for person in people)
+    ]
+    for person, drawn in zip(people, drawings(sitters, results), strict=True):
         who = person["participant_id"]
         timeline: Figure | Text = Text("There is no transcript, so no timeline.")
-        if mentions[who]:
-            numbers = [row["turn"] for row in turns[who]]
-            svg = timeline_plot(results.subtasks, numbers, mentions[who], results.is_synthetic)
-            timeline = Figure(f"timeline-{names[who]}", TIMELINE, svg)
+        if drawn.timeline:
+            timeline = Figure(f"timeline-{names[who]}", TIMELINE, drawn.timeline)
         elif person["n_turns"]:
             timeline = Text("The transcript has no subtask codes, so there is no timeline.")
-        drawing: Figure | Text = Text("A semantic graph needs coded responses and a report.")
-        if graph := graph_of(who):
-            export(f"participant-{names[who]}", graph)
-            drawing = Figure(f"graph-{names[who]}", GRAPH, graph_plot(graph, results.is_synthetic))
-        yield Participant(person, timeline, drawing, report_of(who))
+        graph: Figure | Text = Text("A semantic graph needs coded responses and a report.")
+        if drawn.graph and drawn.graphml:
+            export(f"participant-{names[who]}", drawn.graphml)
+            graph = Figure(f"graph-{names[who]}", GRAPH, drawn.graph)
+        yield ParticipantView(person, timeline, graph, report_of(who))

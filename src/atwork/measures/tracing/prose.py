@@ -12,7 +12,7 @@ SENTENCE_BREAK = re.compile(r"[.!?][\"”’)*]*\s|[\n。]")
 MAX_SENTENCE_WORDS = 60
 
 
-class Text:
+class Prose:
     def __init__(self, text: str, speaker: str = "") -> None:
         self.text, self.speaker, self._page = text, speaker, Page(text)
         found = list(WORD.finditer(self._page.text))

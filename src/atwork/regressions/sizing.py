@@ -38,7 +38,7 @@ def fit_study_model(folder: Path, model: str) -> tuple[OrdinalResult, int]:
     )
     if not result.converged:
         raise AtworkError(f"{model} has no estimates to simulate from. {result.reason}")
-    if result.design.formula.group != "participant_id" or not result.sample.fixed_names:
+    if result.parsed.group != "participant_id" or not result.fixed_names:
         raise AtworkError(
             f"{model} needs a predictor, and a random part grouped by participant_id."
         )
@@ -50,7 +50,7 @@ def first_guess(
 ) -> int:
     """The normal approximation, in which a standard error falls with the root of the size."""
     ratio = (ndtri(1 - alpha / 2) + ndtri(target)) * result.bse[term] / effect
-    return math.ceil(min(len(result.sample.groups) * ratio**2, 1e9)) + 2
+    return math.ceil(min((result.n_groups or 0) * ratio**2, 1e9)) + 2
 
 
 def search(simulate: Callable[[int], Power], guess: int, target: float, most: int) -> list[Power]:

@@ -1,0 +1,80 @@
+"""Use the machine's other cores, for Python work that threads cannot share."""
+
+import atexit
+import gc
+import importlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+MOST_HELPERS = 3
+IDLE_SECONDS = 60  # after which a helper ends, even if its parent was killed
+
+T = TypeVar("T")
+
+
+def n_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_garbage_rarely() -> None:
+    """Imports and dbt make many objects that last, which Python would search again and again."""
+    gc.set_threshold(200_000, 50, 100)
+
+
+@cache
+def _helpers() -> list[Any]:
+    # Unlike multiprocessing, loky does not run the calling program again in each process.
+    from loky import ProcessPoolExecutor
+
+    return [
+        ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=collect_garbage_rarely)
+        for _ in range(min(n_cores() - 1, MOST_HELPERS))
+    ]
+
+
+@atexit.register
+def dismiss_helpers() -> None:
+    for helper in _helpers() if _helpers.cache_info().currsize else []:
+        helper.shutdown(kill_workers=True)
+    _helpers.cache_clear()
+
+
+def import_ahead(*modules: str) -> None:
+    """Let the first helper do slow imports while this process does something else."""
+    for helper in _helpers()[:1]:
+        helper.submit(_import, modules)
+
+
+def where_imported(work: Callable[..., T], *arguments: Any) -> T:
+    """Do the work in the helper that imported ahead, or else here."""
+    if _helpers.cache_info().currsize and _helpers():
+        return _helpers()[0].submit(work, *arguments).result()
+    return work(*arguments)
+
+
+def spread(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
+    """Each task's result, in order. This process and its helpers take the next one when free."""
+    places = [None, *(_helpers() if len(tasks) > 1 else [])]
+    free: SimpleQueue[Any] = SimpleQueue()
+    for place in places:
+        free.put(place)
+
+    def run(task: Callable[[], T]) -> T:
+        helper = free.get()
+        try:
+            return helper.submit(task).result() if helper else task()
+        finally:
+            free.put(helper)
+
+    with ThreadPoolExecutor(len(places)) as threads:
+        yield from threads.map(run, tasks)
+
+
+def _import(modules: Sequence[str]) -> None:
+    for module in modules:
+        importlib.import_module(module)
+    gc.freeze()  # or leaving would take a second, spent on collecting them
