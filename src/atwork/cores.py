@@ -5,8 +5,8 @@ import gc
 import importlib
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -39,7 +39,7 @@ def _helpers() -> list[Any]:
 @atexit.register
 def dismiss_helpers() -> None:
     for helper in _helpers() if _helpers.cache_info().currsize else []:
-        helper.shutdown(kill_workers=True)
+        helper.shutdown()
     _helpers.cache_clear()
 
 
@@ -70,8 +70,9 @@ def spread(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
         finally:
             free.put(helper)
 
-    with ThreadPoolExecutor(len(places)) as threads:
-        yield from threads.map(run, tasks)
+    # An executor's threads would work through every task after Ctrl-C, and these do not.
+    with ThreadPool(len(places)) as threads:
+        yield from threads.imap(run, tasks)
 
 
 def _import(modules: Sequence[str]) -> None:

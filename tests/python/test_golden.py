@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 import pytest
 from plain import frames
-from studies import CHECKOUT, FIXTURES, read_rows
+from studies import FIXTURES
 
 from atwork.language.session import Session
 from atwork.measures.semantic import scores
@@ -23,7 +23,6 @@ from atwork.regressions import run
 from atwork.study.settings import Settings
 
 GOLDEN = FIXTURES / "golden.json"
-STOP_WORDS = [row["word"] for row in read_rows(CHECKOUT / "seeds" / "stop_words.csv")]
 
 
 class WordCounts(Session):
@@ -44,34 +43,31 @@ class WordCounts(Session):
         return np.array(cosines), np.zeros(len(pairs), bool)
 
 
-def said(person):
-    rows = read_rows(CHECKOUT / "seeds" / "utterances.csv")
-    (report,) = [
-        row["text"]
-        for row in read_rows(CHECKOUT / "seeds" / "reports.csv")
-        if row["participant_id"] == person
-    ]
-    return [row for row in rows if row["participant_id"] == person], report
+def sentences(count, seed):
+    rng = random.Random(seed)
+    return [" ".join(f"w{rng.randrange(300)}" for _ in range(12)) + "." for _ in range(count)]
 
 
 def similarity(settings):
-    utterances, report = said("P01")
-    responses = [row["text"] for row in utterances if row["speaker"] == "assistant"]
-    people = {"p": ({"a": responses[:3], "b": responses[3:5], "c": ["Debt"]}, [report])}
-    found = scores.score_study(*frames(people), settings | {"scoring_effort": 0.1})
-    return found.drop("strongest").rows()
+    one, other, own = (" ".join(sentences(9, seed)) for seed in range(3))
+    people = {"p": ({"a": [one, other], "b": [other[:200]], "c": ["w1"]}, [f"{one} {own}"])}
+    return [
+        scores.score_study(*frames(people), settings | given).drop("strongest").rows()
+        for given in ({"scoring": "exact"}, {"scoring": "estimate", "scoring_effort": 0.1})
+    ]
 
 
 def tracing(settings):
-    utterances, report = said("P01")
-    rng = random.Random(1)
-    shuffled = " ".join(rng.sample(words := utterances[1]["text"].split()[:14], len(words)))
-    report = f"{report}\n{shuffled.replace('.', '')}.\n{utterances[0]['text']}"
-    texts = pl.DataFrame(
-        [{"text_id": 1, "participant_id": "P01", "side": "report", "text": report, "n_words": 1}]
-    )
-    steps = pl.DataFrame(utterances).rename({"text": "traced_text"}).with_row_index("step", 1)
-    return traces.trace_study(texts, steps, STOP_WORDS, settings).rows()
+    copied, edited, reworded, echoed, asked, own = sentences(6, 0)
+    dialogue = [f"{echoed} {asked}", f"{copied} {edited} {reworded} {echoed}"]
+    words = edited.split()
+    edited = " ".join([*words[:5], "new", *words[6:]])
+    reworded = " ".join(reversed(reworded[:-1].split())) + "."
+    report = " ".join([own, copied, asked, edited, echoed, reworded])
+    person = {"participant_id": "p"}
+    texts = pl.DataFrame([person | {"text_id": 1, "side": "report", "text": report, "n_words": 72}])
+    steps = {"step": [1, 2], "speaker": ["user", "assistant"], "traced_text": dialogue}
+    return traces.trace_study(texts, pl.DataFrame(person | steps), ["w0"], settings).rows()
 
 
 def regression(settings):
@@ -110,7 +106,8 @@ def results(module):
 def test_results_are_those_of_their_version(module):
     version, golden = json.loads(GOLDEN.read_bytes())[module.__name__]
     assert version == module.ALGORITHM_VERSION, "record this version's results"
-    assert results(module) == pytest.approx(golden, rel=1e-4, abs=1e-6), "raise the version"
+    near = [pytest.approx(leaf, 1e-4, 1e-6) if type(leaf) is float else leaf for leaf in golden]
+    assert results(module) == near, "raise the version"
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class ParticipantView:
 
 
 def participants(results: Results, export: Callable[[str, str], None]) -> Iterator[ParticipantView]:
-    """`export` is given each graph as GraphML, under its file's name; graphs are too large to keep."""
+    """`export` is given each graph's file name and GraphML, which is too large to keep."""
     people = results.rows(
         """select dim_participants.*, ai_share from dim_participants
         left join fct_report_origins using (participant_id) order by cohort, participant_id"""
