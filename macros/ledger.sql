@@ -34,6 +34,7 @@
             {{- create_table_as(false, fresh, compiled_code, 'python') }}
         {%- endcall %}
         {% do run_query('drop table if exists ' ~ relation ~ '; alter table ' ~ fresh ~ ' rename to ' ~ sql_name(this.identifier)) %}
+        {% do create_indexes(relation) %}
     {% endif %}
     {% do all_hooks(post_hooks) %}
     {% if is_due %}

@@ -37,7 +37,7 @@
 
 {# The columns that a model's YAML describes, which are known before it is built. #}
 {% macro described_columns(name) %}
-    {{ return(graph.nodes['model.' ~ model.package_name ~ '.' ~ name].columns | list if execute else []) }}
+    {{ return(graph.nodes['model.' ~ model.package_name ~ '.' ~ name].columns if execute else {}) }}
 {% endmacro %}
 
 

@@ -76,6 +76,10 @@ models:
     description: One row per problem with an id that points at nothing.
     columns: *problem_columns
 
+  - name: dq_regression_problems
+    description: One row per regression whose formula or filter is faulty.
+    columns: *problem_columns
+
   - name: dq_value_problems
     description: One row per problem with a setting, a grade, a covariate, a time or a text's size.
     columns: *problem_columns

@@ -1,7 +1,9 @@
 {{ config(post_hook='{{ show_problems() }}') }}
 
 with found as (
-    {% for topic in ['file', 'reference', 'decomposition', 'coding', 'value', 'participant'] %}
+    {% for topic in [
+        'file', 'reference', 'decomposition', 'coding', 'value', 'participant', 'regression'
+    ] %}
         select * from {{ ref('dq_' ~ topic ~ '_problems') }}
         {{ 'union all' if not loop.last }}
     {% endfor %}

@@ -104,6 +104,7 @@ warnings (rule, wording, remedy) as (
         'only_child', 'The subtask ''{subject}'' has only this one child.',
         'Merge the two or add a sibling: the extra level lengthens distances.'
     ),
+    ('faulty_regression', 'The model {subject} will not be fitted.', '{detail}'),
     ('no_participants', 'The study has no participants yet.', 'Add data with atwork import.'),
     ('excluded', '{participant} is excluded: {value}.', 'To bring them back, clear the cell.'),
     (

@@ -25,8 +25,13 @@ from atwork.study.settings import Settings
 from atwork.terminal import say
 
 
+def _flag(name: str) -> Any:
+    """Each of dbt's commands has only some of the flags."""
+    return getattr(get_flags(), name, None)
+
+
 def study_folder() -> Path:
-    return Path(getattr(get_flags(), "PROJECT_DIR", None) or ".").resolve()
+    return Path(_flag("PROJECT_DIR") or ".").resolve()
 
 
 def settings_in(table: Any) -> dict[str, Any]:
@@ -37,7 +42,8 @@ def settings_in(table: Any) -> dict[str, Any]:
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.folder, self._lock = study_folder(), Lock()
-        self.inputs = Inputs(self.folder, getattr(get_flags(), "VARS", None) or {})
+        is_trial = any(map(_flag, ("EMPTY", "SAMPLE", "DEFER")))
+        self.inputs = Inputs(self.folder, _flag("VARS") or {}, is_trial)
         collect_garbage_rarely()
         if upgrade(self.folder):
             raise DbtRuntimeError(
@@ -71,7 +77,7 @@ class Plugin(BasePlugin):
             if not self._bookkeeper:
                 finishing.touched.add((self.folder, self.database))
                 books = Ledger(self.connection.cursor(), self.inputs)
-                self._bookkeeper = Bookkeeper(books, getattr(get_flags(), "FULL_REFRESH", False))
+                self._bookkeeper = Bookkeeper(books, bool(_flag("FULL_REFRESH")))
             yield self._bookkeeper
 
     def _open_entry(self, node: str) -> bool:

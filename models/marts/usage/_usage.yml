@@ -6,12 +6,15 @@ models:
     data_tests:
       - unique_key:
           arguments: {columns: [participant_id, subtask_id]}
-    columns:
+    columns:  # those that are text say so, for dq_regression_problems
       - name: participant_id
+        data_type: varchar
         description: The participant.
       - name: subtask_id
+        data_type: varchar
         description: The subtask.
       - name: cohort
+        data_type: varchar
         description: The participant's cohort; main where none is given.
       - name: in_transcript
         description: Either side mentioned the subtask; null if the transcript is not yet coded.
@@ -56,6 +59,7 @@ models:
       - name: n_unsolicited
         description: Turns in which the subtask was unsolicited.
       - name: introduced_by
+        data_type: varchar
         description: The speaker who first mentioned the subtask.
       - name: completeness
         description: How far the subtask was done.

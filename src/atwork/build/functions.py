@@ -64,6 +64,12 @@ def _column_rules() -> list[tuple[Any, ...]]:
     ]
 
 
+def _regression_fault(formula: str, condition: str, columns: list[str], texts: list[str]) -> Any:
+    from atwork.regressions.run import fault_in  # slow to import, and seldom needed
+
+    return fault_in(formula, condition, columns, texts)
+
+
 PURE_FUNCTIONS = {
     "column_rules": Function(
         _column_rules,
@@ -80,6 +86,9 @@ PURE_FUNCTIONS = {
     "grade": Function(cells.read_grade, "varchar bigint bigint", "integer"),
     "looks_damaged": Function(cells.looks_damaged, "varchar", "boolean"),
     "time": Function(cells.read_time, "varchar boolean", "timestamp"),
+    "regression_fault": Function(
+        _regression_fault, "varchar varchar varchar[] varchar[]", "varchar"
+    ),
     "page": Function(lambda text: Page(text).text, "varchar", "varchar"),
     "numbers": Function(
         lambda text: list(map(tuple, numbers_in(text))),

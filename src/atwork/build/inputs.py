@@ -22,13 +22,17 @@ ENV_VAR = re.compile(rb"""env_var\(\s*['"](\w+)""")
 
 
 class Inputs:
-    """`given` holds the vars of the command line. A model's YAML names its inputs in `meta`."""
+    """`given` holds the vars of the command line. A model's YAML names its inputs in `meta`.
 
-    def __init__(self, folder: Path, given: Mapping[str, Any]) -> None:
+    A trial, such as `dbt build --empty`, reads other tables than the models say.
+    """
+
+    def __init__(self, folder: Path, given: Mapping[str, Any], is_trial: bool = False) -> None:
         self.folder, self.given, self.project = folder, given, ProjectFile(folder)
         # As dbt read them, at the start.
         self._fixed = {
-            CODE: release.code_fingerprint(folder),
+            CODE: [release.code_fingerprint(folder), is_trial],
+            SEED_NAMES: [path.name for path in self._seeds()],
             SETTINGS: [
                 repr(self.project.vars),
                 repr(given),
@@ -63,10 +67,11 @@ class Inputs:
             return (self.folder / JOURNAL).exists()
         if name == self.project.path.name:
             return folders.file_digest(self.project.path).hex()
-        seeds = folders.seed_files(self.folder)
-        if name == SEED_NAMES:
-            return [path.relative_to(self.folder).as_posix() for path in seeds]
-        return [folders.file_digest(path).hex() for path in seeds if path.name.lower() == name]
+        seeds = (path for path in self._seeds() if path.name.lower() == name)
+        return [folders.file_digest(path).hex() for path in seeds]
+
+    def _seeds(self) -> list[Path]:
+        return folders.seed_files(self.folder, self.project.own_paths("seed"))
 
     def _environment(self, paths: list[Path]) -> list[str | None]:
         names = {name for path in paths for name in ENV_VAR.findall(path.read_bytes())}

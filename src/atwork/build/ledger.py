@@ -54,7 +54,9 @@ class Ledger:
         )
 
     def content(self, name: str) -> str | None:
-        return self.entries[name].content if name in self.entries.keys() - self.lost else None
+        return (
+            self.entries[name].content if name in self.entries and name not in self.lost else None
+        )
 
     def has(self, name: str, draft: Entry) -> bool:
         """Whether building the table would give what it holds."""

@@ -1,9 +1,8 @@
 """Choose what `atwork build` and `atwork check` need to run, without starting dbt."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import duckdb
 
@@ -35,13 +34,14 @@ class Plan(NamedTuple):
     reason: str
 
 
-def plan(folder: Path, goal: Goal, given: Mapping[str, Any]) -> Plan:
+def plan(present: Inputs, goal: Goal) -> Plan:
+    folder = present.folder
     if (folder / folders.DATABASE).exists():
         with (
             folders.connect(folder, read_only=False) as database,
             suppress(duckdb.CatalogException),
         ):
-            ledger = Ledger(database, Inputs(folder, given))
+            ledger = Ledger(database, present)
             if goal.mark in ledger.entries:
                 return _from_ledger(ledger, goal)
     return Plan(list(goal.selectors), [], "")
@@ -56,7 +56,9 @@ def _from_ledger(ledger: Ledger, goal: Goal) -> Plan:
     reached = ledger.stale() & known
     reached |= {name for name, then in passed.items() if ledger.content(name) != then}
     if not changed and not reached:
-        return Plan([], list(passed), "")
+        return Plan(
+            [], list(passed), "Nothing has changed: the tables in study.duckdb are current."
+        )
     causes = ", ".join(sorted(changed)) or "the database"
     if changed & {inputs.CODE, inputs.SEED_NAMES}:
         return Plan(list(goal.selectors), [], f"Changed: {causes}.")
@@ -78,8 +80,8 @@ def _descendants(ledger: Ledger, missing: Iterable[str], among: set[str]) -> set
     return {*missing, *found}
 
 
-def mark_passed(folder: Path, goal: Goal, given: Mapping[str, Any], tables: list[str]) -> None:
-    with folders.connect(folder, read_only=False) as database:
-        ledger = Ledger(database, Inputs(folder, given), verify=False)
+def mark_passed(present: Inputs, goal: Goal, tables: list[str]) -> None:
+    with folders.connect(present.folder, read_only=False) as database:
+        ledger = Ledger(database, present, verify=False)
         if goal is CHECK or ledger.are_current([STAMP]):
             ledger.record(goal.mark, ledger.draft(SHAPE, ledger.entries.keys() & tables))

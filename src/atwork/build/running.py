@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from atwork import cores
 from atwork.build import planning
+from atwork.build.inputs import Inputs
 from atwork.build.planning import Goal
 from atwork.errors import AtworkError
 from atwork.study import folders
@@ -32,7 +33,7 @@ def build_study(folder: Path, dbt_arguments: Sequence[str]) -> None:
         prepare(folder)
         given = _vars_alone(dbt_arguments)
         if given is None:
-            failed = failures(dbt_build(folder, ["--quiet", *dbt_arguments]))
+            failed = failures(dbt_build(folder, dbt_arguments))
         else:
             failed = reach(folder, planning.BUILD, given, ["--quiet", *dbt_arguments])
     if GATE in failed:
@@ -45,12 +46,12 @@ def reach(
     folder: Path, goal: Goal, given: Mapping[str, Any], arguments: Sequence[str]
 ) -> dict[str, str]:
     """Run what has changed since the goal was last reached. Gives the failures' messages."""
-    plan = planning.plan(folder, goal, given)
-    if not plan.selectors:
-        say("Nothing has changed: the tables in study.duckdb are current.")
-        return {}
-    if plan.reason:
+    present = Inputs(folder, given)
+    plan = planning.plan(present, goal)
+    if plan.reason and goal is planning.BUILD:
         say(plan.reason)
+    if not plan.selectors:
+        return {}
     if EXPECTATIONS not in plan.untouched:
         cores.import_ahead(
             "great_expectations", "atwork.quality.expectations", "atwork.regressions"
@@ -60,7 +61,7 @@ def reach(
     results = dbt_build(folder, ["--select", *plan.selectors, *eager, *arguments])
     if not failures(results):
         ran = [name for name, result in results.items() if result.node.resource_type in TABLES]
-        planning.mark_passed(folder, goal, given, [*plan.untouched, *ran])
+        planning.mark_passed(present, goal, [*plan.untouched, *ran])
     return failures(results)
 
 

@@ -82,6 +82,17 @@ def run_regressions(
     )
 
 
+def fault_in(formula: str, condition: str, columns: list[str], texts: list[str]) -> str | None:
+    """What keeps a model from being fitted whatever the rows are, given the text columns."""
+    rows = pl.DataFrame(schema={name: pl.String if name in texts else float for name in columns})
+    try:
+        require_columns(parse(formula).columns, columns)
+        apply_filter(rows, condition)
+    except (FormulaError, FilterError) as error:
+        return str(error)
+    return None
+
+
 def _prepare(
     name: str, formula: ModelFormula, rows: pl.DataFrame, filtered_out: dict[str, int]
 ) -> Model:

@@ -42,7 +42,7 @@ def write_report(folder: Path, include_text: bool = False) -> Path:
     """Gives the page's path."""
     with (
         folders.exclusive(folder),
-        replacing(folder / NAME, folders.input_fingerprint(folder)) as staging,
+        replacing(folder / NAME) as staging,
         current_results(folder, include_text) as results,
     ):
         _write(results, staging)

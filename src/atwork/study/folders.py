@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -30,9 +30,9 @@ def require_study(folder: Path) -> None:
         raise AtworkError(f"{folder} is not a study. Make one with `atwork new`.")
 
 
-def seed_files(folder: Path) -> list[Path]:
+def seed_files(folder: Path, paths: Iterable[str] = ("seeds",)) -> list[Path]:
     """The files that dbt takes for seeds."""
-    return sorted((folder / "seeds").rglob("[!.#~]*.csv"))
+    return sorted(file for path in paths for file in (folder / path).rglob("[!.#~]*.csv"))
 
 
 def input_fingerprint(folder: Path) -> str:

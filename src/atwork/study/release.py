@@ -58,7 +58,7 @@ def source_files(root: Path, parts: Iterable[str]) -> list[Path]:
 def fingerprint(root: Path, paths: Iterable[Path]) -> str:
     hashed = hashlib.sha256()
     for path in paths:
-        hashed.update(path.as_posix().removeprefix(root.as_posix()).encode() + file_digest(path))
+        hashed.update(path.relative_to(root).as_posix().encode() + file_digest(path))
     return hashed.hexdigest()
 
 

@@ -10,13 +10,12 @@ from atwork.errors import AtworkError
 from atwork.study.folders import file_digest
 
 NAME, PAGE = "report", "index.html"
-INPUTS = "(inputs)"  # the manifest's entry for the fingerprint of the seeds and settings
 MANIFEST = "atwork-files.json"  # what the last run wrote, and so what the next may delete
 STAGING = ".atwork-unfinished"
 
 
 @contextmanager
-def replacing(folder: Path, inputs: str) -> Iterator[Path]:
+def replacing(folder: Path) -> Iterator[Path]:
     """Remove the last report, and give a place to write the next. It moves in only if whole."""
     staging = folder / STAGING
     shutil.rmtree(staging, ignore_errors=True)
@@ -24,15 +23,16 @@ def replacing(folder: Path, inputs: str) -> Iterator[Path]:
     staging.mkdir(parents=True)
     try:
         yield staging
-        _move_in(staging, folder, inputs)
+        _move_in(staging, folder)
     finally:
         shutil.rmtree(staging)
         _remove_if_empty(folder)
 
 
 def remove_if_stale(folder: Path, inputs: str) -> bool:
-    """Says whether there was a report of other inputs."""
-    if is_stale := _written(folder).get(INPUTS) != inputs and (folder / MANIFEST).exists():
+    """Says whether there was a report of other inputs. Its page gives their fingerprint's start."""
+    page = (folder / PAGE).read_bytes() if (folder / PAGE).exists() else b""
+    if is_stale := (folder / MANIFEST).exists() and inputs[:16].encode() not in page:
         _remove_last(folder)
         _remove_if_empty(folder)
     return is_stale
@@ -75,7 +75,7 @@ def _remove_last(folder: Path) -> None:
     (folder / MANIFEST).unlink(missing_ok=True)
 
 
-def _move_in(staging: Path, folder: Path, inputs: str) -> None:
+def _move_in(staging: Path, folder: Path) -> None:
     written = {
         path.relative_to(staging).as_posix(): _digest(path)
         for path in sorted(staging.rglob("*"))
@@ -87,7 +87,7 @@ def _move_in(staging: Path, folder: Path, inputs: str) -> None:
             "overwrite it. Move or delete it, and run the command again."
         )
     # The manifest goes first and the page last, so that even a killed run can be cleared up.
-    (folder / MANIFEST).write_text(json.dumps(written | {INPUTS: inputs}, indent=0))
+    (folder / MANIFEST).write_text(json.dumps(written, indent=0))
     for name in sorted(written, key=lambda name: name == PAGE):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (staging / name).rename(folder / name)

@@ -87,6 +87,16 @@ def test_what_was_taken_from_a_response_stays_the_models_when_sent_back(taken, r
     assert origins(taken, *advised, *sent_back) == unsent
 
 
+def test_a_word_that_the_model_revised_points_at_the_revision():
+    revised = ADVICE.replace("spring", "winter")
+    dialogue = [ASKED, ("assistant", ADVICE), ("user", "Sooner."), ("assistant", revised)]
+    assert [(span.utterance, span.n_words) for span in trace(revised, *dialogue)] == [
+        (1, 7),
+        (3, 1),
+        (1, 9),
+    ]
+
+
 def test_a_persons_second_wording_of_their_own_sentence_is_theirs():
     dialogue = [("user", ADVICE), ("assistant", ADVICE), ("user", REWORDED), ("assistant", "Good.")]
     assert origins(REWORDED, *dialogue) == {"prompt": 18}

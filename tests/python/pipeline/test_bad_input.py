@@ -147,11 +147,19 @@ def test_check_finds_what_would_stop_the_scoring_or_the_regressions(tmp_path, st
     folder = make_study(
         tmp_path / "study",
         {"similarity_model": stand_ins["embedding_model"], "embedding_model": "./no/such folder"},
+        regressions="model,formula,filter\n"
+        "a,completeness ~ usage,\nb,completeness ~ cohort,cohort > 1\n"
+        "c,completeness ~ cohort,in_transcript and cohort = 'a'\n",
         participants="".join(f"{line},{1 if n else 'ai_share'}\n" for n, line in enumerate(people)),
     )
     done = run("atwork", "check", folder)
     assert done.returncode == 1
     for words in ("not a cross-encoder", "neither a folder nor", "has the name of a measure"):
         assert words in done.stdout
+    faults = query(folder, "from dq_problems where rule = 'faulty_regression'")
+    assert [(row["row"], row["remedy"][:24]) for row in faults] == [
+        (2, "There is no column named"),
+        (3, "The filter compares text"),
+    ]
     write_seed(folder, "own", "a,b\n1,2,3\n")
     assert "own.csv, row 2" in run("atwork", "check", folder).stdout

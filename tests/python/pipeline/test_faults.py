@@ -24,13 +24,7 @@ def folder(undisturbed, tmp_path):
 
 
 def start_build(folder, **options):
-    command = [
-        Path(sys.executable).parent / "atwork",
-        "build",
-        folder,
-        "--full-refresh",
-        "--no-quiet",
-    ]
+    command = [Path(sys.executable).parent / "atwork", "build", folder, "--full-refresh"]
     return subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     )

@@ -116,6 +116,7 @@ def test_the_analysts_own_models_macros_and_tests_are_noticed(folder):
     )
     assert "your own models or tests" in build(folder)
     assert query(folder, "from more_still") == [{"n": 9}]
+    assert "Nothing has changed" in run("atwork", "build", ".", cwd=folder).stdout
     (folder / "tests").mkdir()
     (folder / "tests" / "no_turns.sql").write_text("select 1 from {{ ref('fct_turns') }}")
     for _ in range(2):
@@ -129,6 +130,13 @@ def test_a_table_that_was_dropped_or_changed_by_hand_is_built_again(built, folde
     build(folder)
     assert all_tables(folder) == all_tables(built)
     assert (folder / "checks" / "index.html").exists()
+
+
+def test_a_trial_run_on_empty_tables_is_not_taken_for_a_build(built, folder):
+    run("dbt", "run", "--empty", "--select", "fct_turns", "--threads", "2", cwd=folder)
+    assert query(folder, "from fct_turns") == query(folder, "from fct_build") == []
+    build(folder)
+    assert all_tables(folder) == all_tables(built)
 
 
 def test_bad_input_fails_every_time_and_ends_the_output(built, folder):

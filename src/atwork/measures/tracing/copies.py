@@ -1,8 +1,9 @@
 """Find a report's copied words, with light edits, in time linear in the texts."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import pairwise
 
 from atwork.measures.tracing.prose import Prose, Trace
@@ -16,13 +17,15 @@ MIN_CONTENT_WORDS = 4
 # A stock phrase has many sources; only its first few are tried.
 MAX_SOURCES = 8
 # Words as alike as "patiance" and "patience" are one word, spelt two ways.
-MIN_LIKENESS = 0.75
+ALIKE = 0.75
+
+Match = tuple[int, int]  # a word of the report, and one of the utterance
 
 
 @dataclass
 class Copy:
     utterance: int
-    matches: list[tuple[int, int]]  # (report word, utterance word), both ascending
+    matches: list[Match]  # ascending in both
 
 
 class CopyIndex:
@@ -57,45 +60,52 @@ class CopyIndex:
                     depth[word] += 1
 
     def trace(self, words: list[str]) -> list[Trace | None]:
-        """Whoever wrote a word first is its author."""
-        by_model, by_person = (self._earliest(words, speaker) for speaker in ("assistant", "user"))
+        """Whoever wrote a word first is its author.
+
+        A few words changed inside a response's text belong to it, even if a later prompt has them.
+        A person's text takes in only its mended spellings: other edits may be the model's.
+        """
+        responses, prompts = (
+            list(self.copies(words, speaker)) for speaker in ("assistant", "user")
+        )
+        by_model = _earliest(len(words), responses, lambda copy: copy.matches)
+        edited = _earliest(len(words), responses, _edits)
+        by_person = _earliest(len(words), prompts, partial(self._with_respellings, words))
         traces: list[Trace | None] = []
-        for model, person in zip(by_model, by_person, strict=True):
-            if person and not (model and model.utterance < person.utterance):
-                traces.append(person._replace(origin="echoed" if model else "prompt"))
-            else:
-                traces.append(model)
+        for model, edit, person in zip(by_model, edited, by_person, strict=True):
+            earlier = (
+                trace
+                for trace in (model, edit)
+                if trace and not (person and person.utterance < trace.utterance)
+            )
+            own = person and person._replace(origin="echoed" if model else "prompt")
+            traces.append(next(earlier, own))
         return traces
 
-    def _earliest(self, words: list[str], speaker: str) -> list[Trace | None]:
-        traces: list[Trace | None] = [None] * len(words)
-        copies = self.copies(words, speaker)
-        for copy in sorted(copies, key=lambda copy: (copy.utterance, -len(copy.matches))):
-            source = self.utterances[copy.utterance]
-            for word, place in _with_edits(copy.matches, words, source):
-                if traces[word] is None:
-                    traces[word] = Trace("copied", copy.utterance, range(place, place + 1))
-        return traces
+    def _with_respellings(self, words: list[str], copy: Copy) -> Iterator[Match]:
+        source = self.utterances[copy.utterance].words
+        yield from copy.matches
+        for (left, before), (right, after) in pairwise(copy.matches):
+            for word, place in zip(range(left + 1, right), range(before + 1, after), strict=False):
+                if SequenceMatcher(None, words[word][:30], source[place][:30]).ratio() >= ALIKE:
+                    yield word, place
 
 
-def _with_edits(
-    matches: list[tuple[int, int]], words: list[str], source: Prose
-) -> Iterator[tuple[int, int]]:
-    """A few words changed inside a response's text belong to it, wherever else they turn up.
-
-    A person's text takes in only its mended spellings: other edits may be the model's.
-    """
-    yield from matches
-    for (left, before), (right, after) in pairwise(matches):
-        for word, place in enumerate(range(before + 1, before + right - left), left + 1):
-            if source.speaker == "assistant":
-                yield word, before
-            elif place < after and _likeness(words[word], source.words[place]) >= MIN_LIKENESS:
-                yield word, place
+def _edits(copy: Copy) -> Iterator[Match]:
+    """Each word in a gap of the copy, with the source's word before the gap."""
+    for (left, before), (right, _) in pairwise(copy.matches):
+        yield from ((word, before) for word in range(left + 1, right))
 
 
-def _likeness(word: str, other: str) -> float:
-    return SequenceMatcher(None, word[:30], other[:30]).ratio()
+def _earliest(
+    n_words: int, copies: list[Copy], claims: Callable[[Copy], Iterable[Match]]
+) -> list[Trace | None]:
+    traces: list[Trace | None] = [None] * n_words
+    for copy in sorted(copies, key=lambda copy: (copy.utterance, -len(copy.matches))):
+        for word, place in claims(copy):
+            if traces[word] is None:
+                traces[word] = Trace("copied", copy.utterance, range(place, place + 1))
+    return traces
 
 
 def _seeds(words: list[str]) -> Iterator[tuple[str, ...]]:
