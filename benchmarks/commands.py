@@ -32,10 +32,10 @@ def time_study(scratch: Path, name: str) -> None:
     models = {role: str(scratch / role) for role in ("similarity_model", "embedding_model")}
     set_vars(study, models | {"scoring": "estimate", "scoring_effort": 0.1})
     show("check", "check", study)
-    for label in ("cold build", "rebuild"):
-        show(label, "build", study)
-        slowest = list(model_seconds(study).items())[:5]
-        print("   ", ", ".join(f"{model} {seconds:.1f} s" for model, seconds in slowest))
+    (study / "study.duckdb").unlink()
+    show("cold build", "build", study)
+    slowest = list(model_seconds(study).items())[:5]
+    print("   ", ", ".join(f"{model} {seconds:.1f} s" for model, seconds in slowest))
     show("report", "report", study)
     show("power", "power", study)
 

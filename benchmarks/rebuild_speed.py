@@ -95,9 +95,11 @@ CASES: dict[str, tuple[Callable[[Release], None] | None, list[str]]] = {
     "`atwork report`, the first": (Release.forget_drawings, [*ATWORK, "report", "."]),
     "`atwork report`, again": (None, [*ATWORK, "report", "."]),
     "`dbt build`, unchanged": (None, [*DBT, "build"]),
+    "`dbt build`, one grade edited": (Release.edit_a_grade, [*DBT, "build"]),
     "`dbt build`, database deleted": (Release.delete_database, [*DBT, "build"]),
     "`atwork check`, database deleted": (Release.delete_database, [*ATWORK, "check", "."]),
     "`atwork check`, one grade edited": (Release.edit_a_grade, [*ATWORK, "check", "."]),
+    "`atwork check`, unchanged": (None, [*ATWORK, "check", "."]),
 }
 
 
@@ -117,7 +119,10 @@ def main(folder: Path, commit: str = "702d9c8") -> None:
         ]
         for release in releases:
             release.make(size, models)
-        for name, (change, command) in CASES.items():
+        cases = {
+            name: case for name, case in CASES.items() if size == "paper" or "report" not in name
+        }
+        for name, (change, command) in cases.items():
             times = []
             for release in releases:
                 runs = []

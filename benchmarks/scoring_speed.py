@@ -54,8 +54,6 @@ def main(study: Path) -> None:
     tracing = model_seconds(study)["int_traces"]
     print(f"cold build: {cold}; tracing adds {tracing / (cold.seconds - tracing):.1%}")
     print({name: round(seconds) for name, seconds in list(model_seconds(study).items())[:4]})
-    rebuild = measure("build", study)
-    print(f"unchanged rebuild: {rebuild}; tracing {model_seconds(study)['int_traces']:.1f} s")
     for term in query(
         study, "from fct_model_terms where model in ('table3', 'table5_m2') and kind = 'fixed'"
     ):

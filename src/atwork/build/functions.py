@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from atwork.build.readiness import regression_fault
+from atwork.cores import where_imported
 from atwork.measures.numbers import numbers_in
 from atwork.measures.page import Page
 from atwork.measures.semantic import SIZES
@@ -64,12 +66,6 @@ def _column_rules() -> list[tuple[Any, ...]]:
     ]
 
 
-def _regression_fault(formula: str, condition: str, columns: list[str], texts: list[str]) -> Any:
-    from atwork.regressions.run import fault_in  # slow to import, and seldom needed
-
-    return fault_in(formula, condition, columns, texts)
-
-
 PURE_FUNCTIONS = {
     "column_rules": Function(
         _column_rules,
@@ -87,7 +83,11 @@ PURE_FUNCTIONS = {
     "looks_damaged": Function(cells.looks_damaged, "varchar", "boolean"),
     "time": Function(cells.read_time, "varchar boolean", "timestamp"),
     "regression_fault": Function(
-        _regression_fault, "varchar varchar varchar[] varchar[]", "varchar"
+        lambda formula, condition, columns, texts: where_imported(
+            regression_fault, formula, condition, columns, texts
+        ),
+        "varchar varchar varchar[] varchar[]",
+        "varchar",
     ),
     "page": Function(lambda text: Page(text).text, "varchar", "varchar"),
     "numbers": Function(

@@ -1,4 +1,4 @@
-"""What would stop a build at its scoring, found without loading a model or using the network."""
+"""What would stop the scoring or a regression, found without loading a model or using the network."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -23,6 +23,12 @@ def obstacles(settings: Mapping[str, Any], has_reports: bool) -> Iterator[str]:
             check()
         except (AtworkError, OSError) as error:
             yield f"ERROR dbt_project.yml: {error}"
+
+
+def regression_fault(formula: str, condition: str, columns: list[str], texts: list[str]) -> Any:
+    from atwork.regressions.run import fault_in  # slow to import, and seldom needed
+
+    return fault_in(formula, condition, tuple(columns), tuple(texts))
 
 
 def _check_workers(settings: Mapping[str, Any]) -> None:

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from atwork import cores
 from atwork.build import planning
+from atwork.build.entering import EXPECTATIONS, SLOW_IMPORTS
 from atwork.build.inputs import Inputs
 from atwork.build.planning import Goal
 from atwork.errors import AtworkError
@@ -23,7 +24,6 @@ from atwork.study.store import recover
 from atwork.terminal import say
 
 GATE = "input_has_no_errors"
-EXPECTATIONS = "dq_cohort_expectations"
 TABLES = ("seed", "model", "snapshot")
 
 
@@ -53,9 +53,7 @@ def reach(
     if not plan.selectors:
         return {}
     if EXPECTATIONS not in plan.untouched:
-        cores.import_ahead(
-            "great_expectations", "atwork.quality.expectations", "atwork.regressions"
-        )
+        cores.import_ahead(*SLOW_IMPORTS)
     # A test of several tables is due when any of them has changed.
     eager = ["--indirect-selection", "eager", "--no-write-json"] * bool(plan.untouched)
     results = dbt_build(folder, ["--select", *plan.selectors, *eager, *arguments])

@@ -23,6 +23,8 @@ from atwork.study.cache import Cache, digest
 ALGORITHM_VERSION = 6  # tests/python/test_golden.py says when to raise it
 ROWS_WORTH_SPREADING = 500
 
+Names = tuple[str, ...]
+
 
 @dataclass(frozen=True)
 class Model:
@@ -82,15 +84,20 @@ def run_regressions(
     )
 
 
-def fault_in(formula: str, condition: str, columns: list[str], texts: list[str]) -> str | None:
+def fault_in(formula: str, condition: str, columns: Names, texts: Names) -> str | None:
     """What keeps a model from being fitted whatever the rows are, given the text columns."""
-    rows = pl.DataFrame(schema={name: pl.String if name in texts else float for name in columns})
     try:
         require_columns(parse(formula).columns, columns)
-        apply_filter(rows, condition)
+        _try_filter(condition, columns, texts)
     except (FormulaError, FilterError) as error:
         return str(error)
     return None
+
+
+@lru_cache
+def _try_filter(condition: str, columns: Names, texts: Names) -> None:
+    schema = {name: pl.String if name in texts else pl.Float64 for name in columns}
+    apply_filter(pl.DataFrame(schema=schema), condition)
 
 
 def _prepare(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from atwork.report.blocks import Figure, Text, file_names
-from atwork.report.drawings import Sitter, drawings
+from atwork.report.drawings import Material, drawings
 from atwork.report.figures.semantic_graph import MAX_SLOTS
 from atwork.report.results import Results, Row
 from atwork.report.semantic_graph import semantic_graphs
@@ -50,8 +50,8 @@ def participants(results: Results, export: Callable[[str, str], None]) -> Iterat
         order by step, subtask_id"""
     )
     graph_of, report_of = semantic_graphs(results), traced_reports(results)
-    sitters = [
-        Sitter(
+    materials = [
+        Material(
             who,
             results.subtasks,
             [row["turn"] for row in turns[who]],
@@ -61,7 +61,7 @@ def participants(results: Results, export: Callable[[str, str], None]) -> Iterat
         )
         for who in (person["participant_id"] for person in people)
     ]
-    for person, drawn in zip(people, drawings(sitters, results), strict=True):
+    for person, drawn in zip(people, drawings(materials, results), strict=True):
         who = person["participant_id"]
         timeline: Figure | Text = Text("There is no transcript, so no timeline.")
         if drawn.timeline:
@@ -69,7 +69,7 @@ def participants(results: Results, export: Callable[[str, str], None]) -> Iterat
         elif person["n_turns"]:
             timeline = Text("The transcript has no subtask codes, so there is no timeline.")
         graph: Figure | Text = Text("A semantic graph needs coded responses and a report.")
-        if drawn.graph and drawn.graphml:
+        if drawn.graph:
             export(f"participant-{names[who]}", drawn.graphml)
             graph = Figure(f"graph-{names[who]}", GRAPH, drawn.graph)
         yield ParticipantView(person, timeline, graph, report_of(who))
