@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import os
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from multiprocessing.pool import ThreadPool
@@ -25,13 +26,21 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(200_000, 50, 100)
 
 
+def end_at_ctrl_c() -> None:
+    """dbt would wait for the running model, which may take hours. A build is safe to kill."""
+    importlib.import_module("polars")  # first, as it takes over the signal when it is imported
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @cache
 def _helpers() -> list[Any]:
     # Unlike multiprocessing, loky does not run the calling program again in each process.
     from loky import ProcessPoolExecutor
 
+    # After Ctrl-C, the process that clears up the helpers' locks would list them.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     return [
-        ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=collect_garbage_rarely)
+        ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_start_helper)
         for _ in range(min(n_cores() - 1, MOST_HELPERS))
     ]
 
@@ -73,6 +82,11 @@ def spread(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
     # An executor's threads would work through every task after Ctrl-C, and these do not.
     with ThreadPool(len(places)) as threads:
         yield from threads.imap(run, tasks)
+
+
+def _start_helper() -> None:
+    collect_garbage_rarely()
+    end_at_ctrl_c()
 
 
 def _import(modules: Sequence[str]) -> None:

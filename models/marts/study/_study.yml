@@ -86,6 +86,6 @@ models:
       - name: is_subtask
         description: The code is a subtask, and not an inductive code.
       - name: is_in_vivo
-        description: The code or its name is three words or more of an utterance that has it.
+        description: The code or its name is three words or more of some utterance.
       - name: source_row
         description: The row of the seed file, counted as a spreadsheet shows it.

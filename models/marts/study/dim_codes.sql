@@ -1,13 +1,16 @@
 -- An in-vivo code is named with a participant's own words, which a report must not show.
-with in_vivo as (
-    select distinct code
-    from {{ ref('stg_codebook') }} as codebook
-    inner join {{ ref('stg_codes') }} using (code)
-    inner join {{ ref('stg_utterances') }} as utterances using (participant_id, turn, speaker),
-        unnest([code, codebook.name]) as labels (label)
-    where
-        len({{ words('labels.label') }}) >= 3
-        and contains({{ letters('utterances.text') }}, {{ letters('labels.label') }})
+with labels as (
+    select code, {{ letters('names.label') }} as letters
+    from {{ ref('stg_codebook') }}, unnest([code, name]) as names (label)
+    where len({{ words('names.label') }}) >= 3
+),
+
+said as (
+    select {{ letters('text') }} as letters from {{ ref('stg_utterances') }}
+),
+
+in_vivo as (
+    select labels.code from labels semi join said on contains(said.letters, labels.letters)
 )
 
 select subtask_id as code, name, true as is_subtask, false as is_in_vivo, source_row

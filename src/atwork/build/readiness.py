@@ -1,4 +1,4 @@
-"""What would stop the scoring or a regression, found without loading a model or using the network."""
+"""What would stop the scoring or a regression, found without a model or the network."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial

@@ -111,6 +111,7 @@ def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
 
     from atwork.build.finishing import finish
 
+    cores.end_at_ctrl_c()
     # On a full disk, each line that dbt cannot log would print a traceback.
     logging.raiseExceptions = False
     shape = "Tables and tests {n}/{total}|{bar}| {elapsed}"
@@ -129,8 +130,6 @@ def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
         if result.status == "warn" and "--quiet" in arguments:
             say(f"WARNING The test {name} found {result.failures} row(s).")
     finish()
-    if isinstance(outcome.exception, KeyboardInterrupt):
-        raise outcome.exception
     if outcome.exception:
         raise AtworkError(f"dbt could not run: {outcome.exception}")
     return results

@@ -77,6 +77,8 @@ POINTERS = {
     "parent_id": "parent",
     **dict.fromkeys(("subtask_id", "before_id", "after_id"), "subtask"),
 }
+# Most optional cells are blank, so a row that fills over half of this many is taken for data.
+TITLE_WIDTH = 4
 # Offsets count from the start of these cells, so their outer white space stays.
 VERBATIM_COLUMNS = ("text", "quote")
 SUMMARY_ROW = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
@@ -145,7 +147,8 @@ def _parse(text: str, layout: Layout) -> Seed:
                 seed.problems += [
                     Problem(row, ABOVE_HEADER[0].format(number), ABOVE_HEADER[1])
                     for row, title in enumerate(titles, start=1)
-                    if layout.is_header(title) or not delimited.is_title(title, header)
+                    if layout.is_header(title)
+                    or not delimited.is_title(title, header[:TITLE_WIDTH])
                 ][:1]
             elif any(cell.strip() for cell in record):
                 _add_row(seed, layout, header, record, number)

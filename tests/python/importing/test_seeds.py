@@ -45,6 +45,7 @@ def test_a_file_as_saved_reads_as_a_clean_one(tmp_path, text):
         ("who\nP1\n", 1, "'participant_id' is missing"),
         ("participant_id,age\nP1,30\nAverage,30\n", 3, "total or an average"),
         ("participant_id\nP1\nparticipant_id,cohort\nP2,a\n", 1, "the header is in row 3"),
+        ("P1,a,,3,,,,\nparticipant_id,cohort,b,c,d,e,f,g\n", 1, "the header is in row 2"),
         ("P1,a\nparticipant_id,cohort\nP2,b\n", 1, "the header is in row 2"),
         ("participant_id,age,years\nP1,30,2\nparticipant_id,years,age\n", 3, "a second header"),
     ],

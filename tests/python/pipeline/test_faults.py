@@ -1,6 +1,7 @@
 """After each fault, the next build must give what an undisturbed one does."""
 
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -23,8 +24,14 @@ def folder(undisturbed, tmp_path):
     return shutil.copytree(undisturbed, tmp_path / "study")
 
 
-def start_build(folder, **options):
-    command = [Path(sys.executable).parent / "atwork", "build", folder, "--full-refresh"]
+def start_build(folder, *arguments, **options):
+    command = [
+        Path(sys.executable).parent / "atwork",
+        "build",
+        folder,
+        "--full-refresh",
+        *arguments,
+    ]
     return subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     )
@@ -55,3 +62,16 @@ def test_a_model_that_cannot_be_had_leaves_no_results_looking_current(folder):
     assert "'nobody/no-such-model' is not a folder and could not be downloaded" in done.stdout
     assert "Traceback" not in done.stdout
     assert query(folder, "from fct_build") == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no such signal")
+def test_ctrl_c_ends_a_long_model_at_once(undisturbed, folder):
+    (folder / "models" / "slow.py").write_text(
+        "import time\n\ndef model(dbt, session):\n"
+        "    print('WAITING', flush=True)\n    time.sleep(30)\n    return None\n"
+    )
+    with start_build(folder, "--select", "slow") as process:
+        next(line for line in process.stdout if "WAITING" in line)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == -signal.SIGINT
+    assert query(folder, RESULTS) == query(undisturbed, RESULTS)
