@@ -59,7 +59,7 @@ def _from_ledger(ledger: Ledger, goal: Goal) -> Plan:
         return Plan(
             [], list(passed), "Nothing has changed: the tables in study.duckdb are current."
         )
-    causes = ", ".join(sorted(changed)) or "the database"
+    causes = ", ".join(sorted(changed)) or "some tables, since the last whole build"
     if changed & {inputs.CODE, inputs.SEED_NAMES}:
         return Plan(list(goal.selectors), [], f"Changed: {causes}.")
     reached |= _descendants(ledger, passed.keys() - ledger.entries.keys(), known) | {*goal.always}

@@ -54,8 +54,9 @@ def reach(
         return {}
     if EXPECTATIONS not in plan.untouched:
         cores.import_ahead(*SLOW_IMPORTS)
-    # A test of several tables is due when any of them has changed.
-    eager = ["--indirect-selection", "eager", "--no-write-json"] * bool(plan.untouched)
+    # A test of several tables is due when any has changed, unless a check has built only some.
+    is_partial = bool(plan.untouched) and goal is planning.BUILD
+    eager = ["--indirect-selection", "eager", "--no-write-json"] * is_partial
     results = dbt_build(folder, ["--select", *plan.selectors, *eager, *arguments])
     if not failures(results):
         ran = [name for name, result in results.items() if result.node.resource_type in TABLES]

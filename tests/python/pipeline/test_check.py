@@ -1,5 +1,7 @@
+import shutil
+
 import pytest
-from studies import FIXTURES, make_study, query, read_rows, run
+from studies import FIXTURES, make_study, query, read_rows, run, succeeded
 
 # Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability": ordinal alpha is 0.815.
 PUBLISHED_RATINGS = {
@@ -107,3 +109,10 @@ def test_drift_from_the_reference_cohort_is_found(checked):
         "new: 3 people; 0 excluded; of the rest, 0 without a transcript, 3 not yet coded"
         in checked[1]
     )
+
+
+def test_a_second_check_sees_an_edit(checked, tmp_path):
+    folder = shutil.copytree(checked[0], tmp_path / "study")
+    with (folder / "seeds" / "participants.csv").open("a") as file:
+        file.write("late,new\n")
+    assert "new: 4 people" in succeeded(run("atwork", "check", folder))
