@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from formulaic import Formula, SimpleFormula
 from formulaic.errors import FormulaicError
@@ -16,36 +17,51 @@ EXAMPLE = "y ~ a + b + (1 + a | participant)"
 
 
 @dataclass(frozen=True)
+class RandomPart:
+    """Its groups are the combinations of the columns in `by`."""
+
+    effects: SimpleFormula
+    by: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return ":".join(self.by)
+
+
+@dataclass(frozen=True)
 class ModelFormula:
     text: str
     outcome: Factor
     fixed: SimpleFormula
-    random: SimpleFormula
-    group: str | None
+    random: tuple[RandomPart, ...]
 
     @cached_property
     def predictors(self) -> list[str]:
         """The columns that the fixed and random terms read, in order of first use."""
-        return list(dict.fromkeys(_columns(self.fixed) + _columns(self.random)))
+        sides = [self.fixed, *(part.effects for part in self.random)]
+        return list(dict.fromkeys(name for side in sides for name in _columns(side)))
+
+    @property
+    def outcome_columns(self) -> list[str]:
+        return columns_of(self.outcome)
+
+    @property
+    def group_columns(self) -> list[str]:
+        return [name for part in self.random for name in part.by]
 
     @property
     def columns(self) -> list[str]:
-        group = [self.group] if self.group else []
-        return list(dict.fromkeys([*columns_of(self.outcome), *self.predictors, *group]))
+        return list(dict.fromkeys(self.outcome_columns + self.predictors + self.group_columns))
 
     def nested_in(self, other: "ModelFormula") -> bool:
         """Whether the other model has all of this one's terms, and more."""
-        return (
-            self.outcome == other.outcome
-            and self.group in (None, other.group)
-            and self._terms() < other._terms()
-        )
+        return self.outcome == other.outcome and self._terms() < other._terms()
 
-    def _terms(self) -> set[tuple[str, frozenset[str]]]:
+    def _terms(self) -> set[tuple[frozenset[str], frozenset[str]]]:
         return {
-            (kind, frozenset(factor.expr for factor in term.factors))
-            for kind, part in (("fixed", self.fixed), ("random", self.random))
-            for term in part
+            (frozenset(part.by), frozenset(factor.expr for factor in term.factors))
+            for part in (RandomPart(self.fixed, ()), *self.random)
+            for term in part.effects
         }
 
 
@@ -59,13 +75,16 @@ def parse(text: str) -> ModelFormula:
     if len(outcome) != 1:
         raise FormulaError(f"The formula needs one outcome before the ~, not {sides[0]}.")
     terms = _split(sides[1], "+")
-    grouped = [term for term in terms if _is_random(term)]
-    if len(grouped) > 1:
-        raise FormulaError(f"The formula may have one random part only, as in {EXAMPLE}.")
-    random, group = _random_part(grouped[0]) if grouped else (_read("0"), None)
-    # The cutpoints stand in for a constant, so contrasts are always coded as if there were one.
-    fixed = _read(" + ".join([*(term for term in terms if term not in grouped), "1"]))
-    return ModelFormula(text, outcome[0], fixed, random, group)
+    random = tuple(part for term in filter(_is_random, terms) for part in _random_parts(term))
+    # Every model has a constant, or cutpoints in its place.
+    fixed = _read(" + ".join([*(term for term in terms if not _is_random(term)), "1"]))
+    return ModelFormula(text, outcome[0], fixed, random)
+
+
+def without_random_parts(text: str) -> str:
+    outcome, terms = _split(text, "~")
+    fixed = [term for term in _split(terms, "+") if not _is_random(term)]
+    return f"{outcome} ~ {' + '.join(fixed) or 1}"
 
 
 def require_columns(wanted: Sequence[str], present: Sequence[str]) -> None:
@@ -89,14 +108,20 @@ def _is_random(term: str) -> bool:
     return term.startswith("(") and term.endswith(")") and len(_split(term[1:-1], "|")) > 1
 
 
-def _random_part(term: str) -> tuple[SimpleFormula, str]:
+def _random_parts(term: str) -> list[RandomPart]:
+    """As in R, (1 | a/b) is (1 | a) + (1 | a:b)."""
     effects, *groups = _split(term[1:-1], "|")
-    if len(groups) != 1 or not re.fullmatch(r"[\w.]+|`[^`]+`", groups[0]):
-        raise FormulaError(f"{term} must have one | and then one grouping column, as in {EXAMPLE}.")
+    levels = [_split(level, ":") for level in _split(groups[0], "/")]
+    names = [name for level in levels for name in level]
+    if len(groups) != 1 or not all(re.fullmatch(r"[\w.]+|`[^`]+`", name) for name in names):
+        raise FormulaError(f"{term} must have one | and then a grouping, such as a, a:b or a/b.")
     random = _read(effects)
     if len(random) == 0:
         raise FormulaError(f"{term} has no random effect.")
-    return random, groups[0].strip("`")
+    return [
+        RandomPart(random, tuple(dict.fromkeys(name.strip("`") for name in by)))
+        for by in accumulate(levels)
+    ]
 
 
 def _read(text: str) -> SimpleFormula:

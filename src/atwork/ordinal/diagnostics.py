@@ -1,91 +1,70 @@
-"""Checks on a fitted model: comparison with a nested one, and proportional odds."""
+"""The test of proportional odds."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
-import polars as pl
 
-from atwork.formulas.grammar import FormulaError
-from atwork.formulas.parsing import parse
-from atwork.formulas.results import Comparison, Frame
-from atwork.ordinal.estimability import standardised
-from atwork.ordinal.estimation import Estimate
-from atwork.ordinal.newton import FLAT, maximise
-from atwork.ordinal.result import OrdinalResult, chi_squared_test, fit
+from atwork.mixed.errors import NoEstimate
+from atwork.mixed.estimability import standardised
+from atwork.mixed.joint import chi_squared_test
+from atwork.mixed.newton import FLAT, Point, maximise
+from atwork.mixed.result import Result
+from atwork.mixed.sample import Array
+from atwork.mixed.secant import summit
+from atwork.ordinal.estimate import LogitEstimate, quadrature
+from atwork.ordinal.laplace import Laplace
 
 ALL_TERMS = "(all)"
 
 
-def compare(
-    reduced: str, full: str, data: Frame, fitter: Callable[[str, Frame], OrdinalResult] = fit
-) -> Comparison[OrdinalResult]:
-    """Test a model against one that is nested in it, by 2 (log L_full - log L_reduced).
-
-    Args:
-        reduced: A formula with the same outcome, and only some of the terms of `full`.
-        full: The larger formula. Both are fitted on the rows that it can use.
-        data: A Polars or pandas frame.
-        fitter: Fits a formula to a frame; give one to set the quadrature points.
-
-    Returns:
-        Both results and the chi-squared test, whose tail is halved for a lone variance.
-
-    Raises:
-        FormulaError: The formulas are not nested.
-    """
-    if not parse(reduced).nested_in(parse(full)):
-        raise FormulaError(f"{reduced} is not nested in {full}.")
-    # The full model reads every column that the reduced one does, so its rows are the common ones.
-    large = fitter(full, data)
-    rows = large.rows_used
-    small = fitter(reduced, data[rows] if isinstance(data, pl.DataFrame) else data.iloc[rows])
-    if failed := [result for result in (large, small) if not result.converged]:
-        return Comparison(small, large, None, failed[0].reason)
-    df = len(large.params) - len(small.params)
-    if df < 1 or small.nobs != large.nobs:
-        return Comparison(small, large, None, "The larger formula adds no parameter on these rows.")
-    if large.llf < small.llf - 0.05:
-        return Comparison(small, large, None, "The larger model stopped at a lower maximum.")
-    one_variance = df == 1 and large.sample.random_names != small.sample.random_names
-    return Comparison(small, large, chi_squared_test(2 * (large.llf - small.llf), df, one_variance))
-
-
-def proportional_odds(result: OrdinalResult) -> pd.DataFrame:
+def proportional_odds(result: Result, terms: Sequence[str] | None = None) -> pd.DataFrame:
     """Test whether each coefficient is the same at every cutpoint, and then whether all are.
 
     Each test is a likelihood ratio, against the model with b_k in place of b at cutpoint k.
 
     Args:
-        result: A fit that converged.
+        result: An ordinal fit that converged.
+        terms: The coefficients to test, if not all.
 
     Returns:
         A row per test: `term`, `statistic`, `df`, `p_value`, and any caution in `reason`.
     """
-    names = result.sample.fixed_names
-    tests = {name: [column] for column, name in enumerate(names)}
-    if len(names) > 1:
-        tests[ALL_TERMS] = list(range(len(names)))
-    rows = [(name, *_relax(result.estimate, columns)) for name, columns in tests.items()]
+    names, found = result.fixed_names, cast(LogitEstimate, result.estimate)
+    tests = {name: [names.index(name)] for name in (names if terms is None else terms)}
+    if len(tests) > 1:
+        tests[ALL_TERMS] = [column for (column,) in tests.values()]
+    rows = [{"term": name} | _relax(found, columns) for name, columns in tests.items()]
     return pd.DataFrame(rows, columns=["term", "statistic", "df", "p_value", "reason"])
 
 
-def _relax(found: Estimate, columns: list[int]) -> tuple[float, int, float, str | None]:
-    scaling, points = found.scaling, max(found.points, 1)
+def _relax(found: LogitEstimate, columns: list[int]) -> dict[str, Any]:
+    scaling, relaxed = found.scaling, standardised(found.sample.x[:, columns])
     df = len(columns) * (scaling.n_cuts - 1)
     if not df:
-        return np.nan, df, np.nan, "With two categories there is nothing to test."
-    likelihood = scaling.likelihood(extra=columns)
-    start = np.insert(found.point.theta, scaling.n_fixed, np.zeros(df))
-    point, reached = maximise(likelihood, likelihood.at(start, points), points)
-    fixed = slice(likelihood.n_fixed)
-    if not reached or np.linalg.eigvalsh(point.information[fixed, fixed])[0] < 10 * FLAT:
-        return np.nan, df, np.nan, "Too few rows in some category to free the coefficient."
-    shifts = point.theta[scaling.n_fixed : likelihood.n_fixed].reshape(len(columns), -1)
+        return {"df": df, "reason": "With two categories there is nothing to test."}
+    if found.is_robust:
+        return {"df": df, "reason": "The test needs a random part for rows that share a person."}
+    point = _maximum(found, relaxed, np.insert(found.theta, scaling.n_fixed, np.zeros(df)))
+    fixed = slice(scaling.n_fixed + df)
+    if not point or np.linalg.eigvalsh(point.information[fixed, fixed])[0] < 10 * FLAT:
+        return {"df": df, "reason": "Too few rows in some category to free the coefficient."}
+    shifts = point.theta[scaling.n_fixed : fixed.stop].reshape(len(columns), -1)
     cutpoints = point.theta[scaling.n_terms : scaling.n_fixed]
-    moved = standardised(scaling.sample.x[:, columns]) @ shifts
-    cutpoints = cutpoints - np.pad(moved, ((0, 0), (1, 0)))
+    cutpoints = cutpoints - np.pad(relaxed @ shifts, ((0, 0), (1, 0)))
     crossed = int((np.diff(cutpoints) < 0).any(axis=1).sum())
     caution = f"The freed curves cross in {crossed} rows, so the test may overstate the evidence."
-    test = chi_squared_test(2 * (point.llf - found.point.llf), df)
-    return test.statistic, df, test.p_value, caution if crossed else None
+    test = chi_squared_test(2 * (point.llf - found.llf), df)
+    return vars(test) | {"reason": caution if crossed else None}
+
+
+def _maximum(found: LogitEstimate, relaxed: Array, start: Array) -> Point | None:
+    if found.points or not found.sample.parts:
+        likelihood = quadrature(found.scaling, found.points, relaxed=relaxed)
+        point, reached = maximise(likelihood, likelihood.at(start))
+        return point if reached else None
+    try:
+        return summit(Laplace(found.scaling, relaxed), [start])
+    except NoEstimate:
+        return None

@@ -5,6 +5,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from scipy.special import expit, logsumexp
+from studies import FIXTURES
+
+from atwork.regressions import run_regressions
+from atwork.study.settings import Settings
 
 DATA = Path(__file__).parent / "data"
 INTERCEPT = "y ~ x + (1 | g)"
@@ -20,6 +24,25 @@ def synthetic(seed=0, groups=30, size=15, sd=1.0, slope_sd=0.0, effect=0.8, cuts
     latent = sd * intercepts[g] + (effect + slope_sd * slopes[g]) * x + rng.logistic(size=len(g))
     y = (latent[:, None] > cuts).sum(axis=1)
     return pl.DataFrame({"g": g, "x": x, "w": w, "d": rng.random(len(g)) < 0.4, "y": y})
+
+
+def crossed(seed=0, groups=16, items=12):
+    """Every group meets every item, and each shifts y. `half` divides the items."""
+    rng = np.random.default_rng(seed)
+    g, item = np.indices((groups, items)).reshape(2, -1)
+    x, w = rng.normal(size=(2, len(g)))
+    slopes = rng.normal(0.8, 0.6, groups)
+    latent = rng.logistic(rng.normal(size=groups)[g] + rng.normal(size=items)[item] + slopes[g] * x)
+    y = np.searchsorted([-1.5, 0, 1.5], latent)
+    return pl.DataFrame({"g": g, "item": item, "half": item % 2, "x": x, "w": w, "y": y})
+
+
+def design(name):
+    """A synthetic file that R has fitted. `block` divides its subtasks in four."""
+    frame = pl.read_csv(FIXTURES / "designs" / f"{name}.csv")
+    if "subtask" not in frame:
+        return frame
+    return frame.with_columns(block=pl.col("subtask").str.slice(1).cast(int) % 4)
 
 
 def table3():
@@ -49,12 +72,37 @@ def grid_log_likelihood_at(result, frame, step=0.1):
     return grid_log_likelihood(frame, p["x"], p.filter(like="cut"), sd, shared, own, step)
 
 
+def levels(rows, of_people=("cohort",), of_attempts=()):
+    """The three tables of rows, from the lowest."""
+    people = ["participant_id", *(name for name in of_people if name in rows.columns)]
+    attempts = rows.select(*people, "task", *of_attempts).unique()
+    return {"participant": attempts.select(people).unique(), "attempt": attempts, "subtask": rows}
+
+
+def seed(*models):
+    """Each is a name and a formula, then any filter and family."""
+    schema = dict.fromkeys(["model", "formula", "filter", "family"], pl.String)
+    return pl.DataFrame([(*model, None, None)[:4] for model in models], schema, orient="row")
+
+
+def run(rows, models, cache, **given):
+    scales = [{"grade": "output_quality", "lowest": 0, "highest": 5}]
+    settings = Settings(**given).model_dump() | {"cache_dir": cache, "grade_scales": scales}
+    return run_regressions(rows if isinstance(rows, dict) else levels(rows), models, settings)
+
+
+def table(results, name):
+    found = results.filter(pl.col(name).list.len() > 0)
+    return found.select("model", name).explode(name).unnest(name)
+
+
 def study_rows(participants=12, subtasks=30):
     """Rows in the shape of int_regression_rows."""
     frame = synthetic(3, participants, subtasks, slope_sd=0.6)
     position = pl.int_range(pl.len()) % subtasks
     return frame.select(
         participant_id=pl.format("p{}", "g"),
+        task=pl.lit("main"),
         subtask_id=pl.format("s{}", position),
         output_quality="y",
         completeness=pl.when(position == 0).then(0).when(position > 1).then(3),

@@ -5,33 +5,35 @@ from ordinal.support import SLOPE, grid_log_likelihood, synthetic
 from pytest import approx
 
 from atwork import ordinal
-from atwork.ordinal.likelihood import Likelihood
+from atwork.ordinal.quadrature import Likelihood
 
 SEEDS = st.integers(0, 10_000)
 ROOTS = st.tuples(st.floats(-1.5, 1.5), st.floats(-0.7, 0.7), st.floats(-0.7, 0.7))
 CUTS = [-1.0, 0.2, 1.1]
 
 
-def uneven(seed):
+def uneven(seed, points):
     frame = synthetic(seed, groups=6, size=8).sample(30, seed=seed)
     x, group = frame["x"].to_numpy()[:, None], np.unique(frame["g"], return_inverse=True)[1]
-    return frame, Likelihood(frame["y"].to_numpy(), x, np.hstack([x**0, x]), group, len(CUTS))
+    return frame, Likelihood(
+        frame["y"].to_numpy(), x, np.hstack([x**0, x]), group, len(CUTS), points
+    )
 
 
 @given(SEEDS, ROOTS)
 def test_value_matches_an_even_grid(seed, root):
-    frame, likelihood = uneven(seed)
+    frame, likelihood = uneven(seed, 21)
     expected = grid_log_likelihood(frame, 0.5, CUTS, *root, step=0.25)
-    assert likelihood.at(np.r_[0.5, CUTS, root], 21).llf == approx(expected, abs=1e-5)
+    assert likelihood.at(np.r_[0.5, CUTS, root]).llf == approx(expected, abs=1e-5)
 
 
 @settings(max_examples=10)
 @given(SEEDS, ROOTS)
 def test_derivatives_match_differences(seed, root):
-    likelihood, theta = uneven(seed)[1], np.r_[0.5, CUTS, root]
-    point = likelihood.at(theta, 31)
+    likelihood, theta = uneven(seed, 31)[1], np.r_[0.5, CUTS, root]
+    point = likelihood.at(theta)
     for j, step in enumerate(1e-5 * np.eye(len(theta))):
-        up, down = likelihood.at(theta + step, 31), likelihood.at(theta - step, 31)
+        up, down = likelihood.at(theta + step), likelihood.at(theta - step)
         assert point.gradient[j] == approx((up.llf - down.llf) / 2e-5, abs=1e-4)
         assert point.information[j] == approx((down.gradient - up.gradient) / 2e-5, abs=1e-3)
 

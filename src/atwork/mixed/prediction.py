@@ -4,51 +4,55 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit, ndtri
+from scipy.special import expit, logit
 
-from atwork.formulas.parsing import columns_of
-from atwork.ordinal.design import Array, Design
-from atwork.ordinal.probabilities import cumulative
-from atwork.ordinal.result import OrdinalResult
+from atwork.mixed.design import Design
+from atwork.mixed.estimate import Tests
+from atwork.mixed.means import MAX_LEVELS
+from atwork.mixed.result import Result
+from atwork.mixed.sample import Array
 
 PERCENTILES = (10, 25, 50, 75, 90)
-MAX_LEVELS = 50
 INTERVAL = ["std_error", "ci_low", "ci_high"]
 
 
-def average_predictions(result: OrdinalResult, alpha: float = 0.05) -> pd.DataFrame:
-    """Mean population probabilities, with one predictor at a time set to a value in every row.
+def average_predictions(result: Result, alpha: float = 0.05) -> pd.DataFrame:
+    """Mean population predictions, with one predictor at a time set to a value in every row.
 
     The values are a factor's levels, or else five percentiles.
 
     Args:
         result: A fit that converged.
-        alpha: One less the intervals' level. They use the delta method, on the logit scale.
+        alpha: One less the intervals' level. A probability's is taken on the logit scale.
 
     Returns:
-        A row per `variable`, `value` and `category`, with `probability` and its interval.
+        A row per `variable`, `value` and `category`, with `probability` and its interval. For a
+        continuous outcome, the one category is `mean`, and so is that column's name.
     """
-    design, covariance, rows = result.design, result.estimate.sampling_covariance, []
+    design, rows, is_continuous = result.design, [], result.family == "continuous"
     for variable in design.formula.predictors:
         column = design.data[variable]
-        values = _levels(design, variable)
+        values = design.levels(variable)
         if values is None:
             values = np.unique(np.percentile(column, PERCENTILES, method="inverted_cdf")).tolist()
         for value in values[:MAX_LEVELS]:
             mean, gradient = _average(result, *_matrices_at(design, variable, value))
-            error = _errors(gradient, covariance)
-            with np.errstate(all="ignore"):
-                margin = ndtri(1 - alpha / 2) * error / (mean * (1 - mean))
-                low, high = expit(logit(mean) - margin), expit(logit(mean) + margin)
-            cells = zip(result.categories, mean.clip(0, 1), error, low, high, strict=True)
+            tests = _tests(result, gradient)
+            low, high = mean - tests.margin(alpha), mean + tests.margin(alpha)
+            if not is_continuous:
+                with np.errstate(all="ignore"):
+                    margin = tests.margin(alpha) / (mean * (1 - mean))
+                    low, high = expit(logit(mean) - margin), expit(logit(mean) + margin)
+                mean = mean.clip(0, 1)
+            cells = zip(_categories(result), mean, tests.std_error, low, high, strict=True)
             rows += [(variable, value, *cell) for cell in cells]
-    columns = ["variable", "value", "category", "probability", *INTERVAL]
-    table = pd.DataFrame(rows, columns=columns)
+    columns = ["variable", "value", "category", "mean" if is_continuous else "probability"]
+    table = pd.DataFrame(rows, columns=columns + INTERVAL)
     return table.assign(value=pd.Series([row[1] for row in rows], dtype=object))  # 1, not 1.0
 
 
-def marginal_effects(result: OrdinalResult, alpha: float = 0.05) -> pd.DataFrame:
-    """The mean change in each category's population probability, through every term.
+def marginal_effects(result: Result, alpha: float = 0.05) -> pd.DataFrame:
+    """The mean change in each category's population probability, or in the mean, by every term.
 
     It is a derivative for a number, and a difference from the first level for a factor or a
     0/1 column. It is NaN for a number that enters through a step, or has no slope in some row.
@@ -60,9 +64,9 @@ def marginal_effects(result: OrdinalResult, alpha: float = 0.05) -> pd.DataFrame
     Returns:
         A row per `variable`, `contrast` and `category`, with `effect` and its interval.
     """
-    design, covariance, rows = result.design, result.estimate.sampling_covariance, []
+    design, rows = result.design, []
     for variable in design.formula.predictors:
-        levels = _levels(design, variable)
+        levels = design.levels(variable)
         if levels is None:
             changes = {"per unit": _derivative(result, variable)}
         else:
@@ -75,24 +79,19 @@ def marginal_effects(result: OrdinalResult, alpha: float = 0.05) -> pd.DataFrame
                 for level, (mean, gradient) in zip(levels[1:], others, strict=False)
             }
         for contrast, (effect, gradient) in changes.items():
-            error = _errors(gradient, covariance)
-            margin = ndtri(1 - alpha / 2) * error
-            cells = zip(
-                result.categories, effect, error, effect - margin, effect + margin, strict=True
-            )
+            tests = _tests(result, gradient)
+            low, high = effect - tests.margin(alpha), effect + tests.margin(alpha)
+            cells = zip(_categories(result), effect, tests.std_error, low, high, strict=True)
             rows += [(variable, contrast, *cell) for cell in cells]
     return pd.DataFrame(rows, columns=["variable", "contrast", "category", "effect", *INTERVAL])
 
 
-def _levels(design: Design, variable: str) -> list[Any] | None:
-    """The values of a factor or a 0/1 column, and None for any other number."""
-    column = design.data[variable]
-    factors = [factor for spec in design.specs for factor in spec.factor_contrasts]
-    categorical = any(columns_of(factor) == [variable] for factor in factors)
-    if categorical or column.dtype.kind not in "if" or column.isin([0, 1]).all():
-        levels = column.drop_duplicates().sort_values().tolist()
-        return [int(v) if isinstance(v, float) and v.is_integer() else v for v in levels]
-    return None
+def _categories(result: Result) -> list[Any]:
+    return result.categories or ["mean"]
+
+
+def _tests(result: Result, gradient: Array) -> Tests:
+    return result.estimate.tests(gradient, result.uses_t)
 
 
 def _matrices_at(design: Design, variable: str, value: Any) -> tuple[Array, Array]:
@@ -100,7 +99,7 @@ def _matrices_at(design: Design, variable: str, value: Any) -> tuple[Array, Arra
     return design.matrices(design.data.assign(**{variable: column}))
 
 
-def _derivative(result: OrdinalResult, variable: str) -> tuple[Array, Array]:
+def _derivative(result: Result, variable: str) -> tuple[Array, Array]:
     design, column = result.design, result.design.data[variable].astype(float)
     step = 1e-5 * column.std()
 
@@ -121,20 +120,6 @@ def _derivative(result: OrdinalResult, variable: str) -> tuple[Array, Array]:
 
 
 def _average(
-    result: OrdinalResult, x: Array, z: Array, weights: Array | None = None
+    result: Result, x: Array, z: Array, weights: Array | float = 1.0
 ) -> tuple[Array, Array]:
-    """Each category's mean probability, and its derivatives in the reported parameters."""
-    parameters, share = result.estimate.parameters, (1 if weights is None else weights) / len(x)
-    curves = cumulative(parameters, x @ parameters.coefficients, z)
-    below, density, bend = (curve.T * share for curve in curves)
-    entries = result.sample.covariance_entries
-    spread = [bend @ (z[:, i] * z[:, j]) / (2 if i == j else 1) for i, j in entries]
-    gradient = np.column_stack([-density @ x, np.diag(density.sum(axis=1)), *spread])
-    return (
-        np.diff(below.sum(axis=1), prepend=0, append=1),
-        np.diff(gradient, axis=0, prepend=0, append=0),
-    )
-
-
-def _errors(gradient: Array, covariance: Array) -> Array:
-    return np.sqrt(((gradient @ covariance) * gradient).sum(axis=1).clip(0))
+    return result.estimate.average(x, z, np.full(len(x), weights) / len(x))

@@ -1,7 +1,7 @@
 """Turn a formula and a data frame into arrays, counting each row that is left out."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,63 +10,13 @@ import polars as pl
 from formulaic import ModelSpec, SimpleFormula
 from formulaic.errors import DataMismatchWarning, FormulaicError
 from formulaic.parser.types import Term
-from numpy.typing import NDArray
 
 from atwork.formulas.grammar import Expression, FormulaError
-from atwork.formulas.parsing import ModelFormula, require_columns
-from atwork.formulas.results import Frame
+from atwork.formulas.parsing import ModelFormula, RandomPart, columns_of, require_columns
+from atwork.mixed.sample import Array, Family, Grouping, Sample
 
-Array: TypeAlias = NDArray[Any]
-
-
-@dataclass(frozen=True)
-class Sample:
-    """Complete rows. `y` and `group` index `categories` and `groups`, all of which occur."""
-
-    y: Array
-    x: Array
-    z: Array
-    group: Array
-    categories: Array
-    groups: Array
-    fixed_names: list[str]
-    random_names: list[str]
-
-    def take(self, rows: Array) -> "Sample":
-        taken = replace(self, x=self.x[rows], z=self.z[rows])
-        return taken.with_outcome(self.y[rows]).with_groups(self.groups[self.group[rows]])
-
-    def with_outcome(self, codes: Array) -> "Sample":
-        used, y = np.unique(codes, return_inverse=True)
-        return replace(self, y=y, categories=self.categories[used])
-
-    def with_groups(self, labels: Array) -> "Sample":
-        group, groups = pd.factorize(labels, sort=True)
-        return replace(self, group=group, groups=np.asarray(groups))
-
-    def group_rows(self) -> list[Array]:
-        order = np.argsort(self.group, kind="stable")
-        return np.split(order, np.cumsum(np.bincount(self.group))[:-1])
-
-    @property
-    def covariance_entries(self) -> list[tuple[int, int]]:
-        """Where each reported parameter lies in the covariance matrix: variances come first."""
-        size = len(self.random_names)
-        return [(i, i) for i in range(size)] + [(j, i) for i in range(size) for j in range(i)]
-
-    @property
-    def kinds(self) -> dict[str, str]:
-        """Every parameter's name and kind, in the order of the estimates."""
-        kinds = dict.fromkeys(self.fixed_names, "fixed")
-        kinds |= {f"cut{k}": "cutpoint" for k in range(1, len(self.categories))}
-        for i, j in self.covariance_entries:
-            first, second = self.random_names[i], self.random_names[j]
-            kinds |= (
-                {f"var({first})": "variance"}
-                if i == j
-                else {f"cov({first},{second})": "covariance"}
-            )
-        return kinds
+Frame: TypeAlias = pl.DataFrame | pd.DataFrame
+MAX_EFFECTS = 12  # of all the random parts together
 
 
 @dataclass(frozen=True)
@@ -77,58 +27,85 @@ class Design:
     data: pd.DataFrame
     dropped: dict[str, int]
     sample: Sample
-    specs: tuple[ModelSpec, ...]
+    specs: tuple[ModelSpec, ...]  # of the fixed terms, then of each random part
 
     def matrices(self, data: pd.DataFrame) -> tuple[Array, Array]:
         """The fixed and random columns of other rows, coded as the fitted rows were."""
-        x, z = (_evaluate(spec, data)[0] for spec in self.specs)
-        return x[:, 1:], z
+        x, *parts = (_evaluate(spec, data)[0] for spec in self.specs)
+        return x[:, 1:], np.column_stack([x[:, :0], *parts])
+
+    def levels(self, variable: str) -> list[Any] | None:
+        """The values of a factor or a 0/1 column, and None for any other number."""
+        column = self.data[variable]
+        factors = [factor for spec in self.specs for factor in spec.factor_contrasts]
+        categorical = any(columns_of(factor) == [variable] for factor in factors)
+        if categorical or column.dtype.kind not in "if" or column.isin([0, 1]).all():
+            levels = column.drop_duplicates().sort_values().tolist()
+            return [int(v) if isinstance(v, float) and v.is_integer() else v for v in levels]
+        return None
 
 
-def build(formula: ModelFormula, frame: Frame) -> Design:
+def build(formula: ModelFormula, frame: Frame, family: Family, cluster: str | None) -> Design:
     """A row with several gaps is counted once, under the first in the formula's order."""
-    data, dropped = complete_rows(frame, formula.columns)
-    rebuilt = False
+    data, dropped = complete_rows(frame, [*formula.columns, *([cluster] if cluster else [])])
+    sides, rebuilt = [formula.fixed, *(part.effects for part in formula.random)], False
     while len(data):
-        data = data.apply(_without_unused_levels)
-        outcome, categories = _outcome(formula, data)
-        x, fixed = _evaluate(formula.fixed, data)
-        z, random = _evaluate(formula.random, data)
-        names = [formula.outcome.expr, *fixed.column_names, *random.column_names]
-        gaps = ~np.isfinite(np.column_stack([outcome, x, z]))
+        outcome, categories = _outcome(formula, data, family)
+        matrices, specs = zip(*(_evaluate(side, data) for side in sides), strict=True)
+        names = [formula.outcome.expr, *(name for spec in specs for name in spec.column_names)]
+        gaps = ~np.isfinite(np.column_stack([outcome, *matrices]))
         if not gaps.any():
             break
         if rebuilt:
             name = names[gaps.any(axis=0).argmax()]
             raise FormulaError(f"{name} leaves gaps that depend on other rows: make it a column.")
         data = data[_tally(gaps, [f"{name} is not finite" for name in names], dropped)]
-        rebuilt = True
+        data, rebuilt = data.apply(_without_unused_levels), True
     else:
         none, empty = np.zeros(0, int), np.zeros((0, 0))
+        nobody = Grouping.of("", none)
         return Design(
-            formula, data, dropped, Sample(none, empty, empty, none, none, none, [], []), ()
+            formula, data, dropped, Sample(family, none, empty, empty, [], (), nobody), ()
         )
 
-    fixed_names, random_names = list(fixed.column_names[1:]), list(random.column_names)
-    if "1" in map(str, formula.random):
-        random_names[0] = "intercept"
-    x, fixed_names = _with_single_levels(x[:, 1:], fixed_names, fixed)
-    z, random_names = _with_single_levels(z, random_names, random)
-    if len(random_names) > 2:
+    (x, fixed_names), *random = map(_with_single_levels, matrices, specs)
+    parts = tuple(
+        Grouping.of(part.name, group_labels(part, data), _lower_intercept(part, names))
+        for part, (_, names) in zip(formula.random, random, strict=True)
+    )
+    z = np.column_stack([x[:, :0], *(columns for columns, _ in random)])
+    if z.shape[1] > MAX_EFFECTS:
         raise FormulaError(
-            f"The random part has {len(random_names)} effects ({', '.join(random_names)}); "
-            "at most two can be fitted, such as an intercept and one slope."
+            f"The random parts have {z.shape[1]} effects; the limit is {MAX_EFFECTS}."
         )
-    used, y = np.unique(outcome, return_inverse=True)
-    labels = data[formula.group].to_numpy() if formula.group else np.zeros(len(data), int)
-    categories = _plain(used) if categories is None else categories
-    sample = Sample(y, x, z, labels, categories, labels, fixed_names, random_names)
-    if clash := [name for name in fixed_names if sample.kinds[name] != "fixed"]:
-        raise FormulaError(f"{clash[0]} is the name of a cutpoint: rename that column.")
-    return Design(formula, data, dropped, sample.with_groups(labels), (fixed, random))
+    if cluster:
+        people = Grouping.of(cluster, data[cluster].to_numpy())
+    else:
+        people = parts[0] if parts else Grouping.of("row", data.index.to_numpy())
+    is_modelled = any(part.is_like(people) and "intercept" in part.effects for part in parts)
+    is_clustered = bool(cluster) and len(people) < len(data) and not is_modelled
+    sample = Sample(family, outcome, x[:, 1:], z, fixed_names[1:], parts, people, is_clustered)
+    if family != "continuous":
+        used, y = np.unique(outcome, return_inverse=True)
+        sample = sample.with_categories(y, _plain(used) if categories is None else categories)
+    if clash := [name for name in sample.fixed_names if sample.kinds[name] != "fixed"]:
+        raise FormulaError(f"{clash[0]} is the name of a cutpoint or constant: rename that column.")
+    return Design(formula, data, dropped, sample, specs)
+
+
+def group_labels(part: RandomPart, data: pd.DataFrame) -> Array:
+    if len(part.by) == 1:
+        return data[part.by[0]].to_numpy()
+    first, *others = (data[name].astype(str).str.replace(":", "\\:") for name in part.by)
+    return first.str.cat(others, sep=":").to_numpy()
+
+
+def _lower_intercept(part: RandomPart, names: list[str]) -> tuple[str, ...]:
+    return ("intercept", *names[1:]) if "1" in map(str, part.effects) else tuple(names)
 
 
 def complete_rows(frame: Frame, columns: list[str]) -> tuple[pd.DataFrame, dict[str, int]]:
+    columns = list(dict.fromkeys(columns))
     require_columns(columns, list(frame.columns))
     if isinstance(frame, pl.DataFrame):
         # A Polars categorical lists its levels in row order, which must not choose the base.
@@ -141,10 +118,12 @@ def complete_rows(frame: Frame, columns: list[str]) -> tuple[pd.DataFrame, dict[
     dropped: dict[str, int] = {}
     gaps = data.isna().to_numpy(bool)
     data = data[_tally(gaps, [f"{name} is null" for name in columns], dropped)]
-    data = pd.DataFrame({name: _as_numbers(data[name]) for name in columns}, index=data.index)
-    numbers = data.select_dtypes("float")
-    gaps = ~np.isfinite(numbers.to_numpy(float))
-    return data[_tally(gaps, [f"{name} is not finite" for name in numbers], dropped)], dropped
+    typed = {name: _as_numbers(data[name]) for name in columns}
+    numbers = [name for name in columns if typed[name].dtype.kind == "f"]
+    gaps = ~np.isfinite([typed[name] for name in numbers]).reshape(len(numbers), len(data)).T
+    kept = _tally(gaps, [f"{name} is not finite" for name in numbers], dropped)
+    used = {name: _without_unused_levels(column[kept]) for name, column in typed.items()}
+    return pd.DataFrame(used, index=data.index[kept]), dropped
 
 
 def _tally(gaps: Array, causes: list[str], dropped: dict[str, int]) -> Array:
@@ -170,19 +149,24 @@ def _without_unused_levels(column: pd.Series) -> pd.Series:
     return column.cat.remove_unused_categories() if column.dtype == "category" else column
 
 
-def _outcome(formula: ModelFormula, data: pd.DataFrame) -> tuple[Array, Array | None]:
+def _outcome(
+    formula: ModelFormula, data: pd.DataFrame, family: Family
+) -> tuple[Array, Array | None]:
     """The outcome as numbers in its order, and its labels if it has any."""
     name = formula.outcome.expr
     if name in data and data[name].dtype == "category":
         levels = data[name].cat
-        if levels.ordered:
+        if levels.ordered and family != "continuous":
             return levels.codes.to_numpy(float), levels.categories.to_numpy()
         data = data.assign(**{name: np.asarray(data[name])})
+    if name in data and data[name].dtype.kind in "if":
+        return data[name].to_numpy(float), None
     values, spec = _evaluate(SimpleFormula([Term([formula.outcome])]), data)
     if spec.factor_contrasts or values.shape[1] != 1:
         raise FormulaError(
-            f"The outcome {name} has no order. Give numbers, a Polars Enum "
-            "or an ordered pandas categorical."
+            f"The outcome {name} has no order. Give numbers, or a condition such as "
+            f"I({name} == 'yes'); an ordinal model also takes a Polars Enum or an ordered "
+            "pandas categorical."
         )
     return values[:, 0], None
 
@@ -191,12 +175,11 @@ def _plain(values: Array) -> Array:
     return values.astype(int) if (values == np.round(values)).all() else values
 
 
-def _with_single_levels(
-    matrix: Array, names: list[str], spec: ModelSpec
-) -> tuple[Array, list[str]]:
+def _with_single_levels(matrix: Array, spec: ModelSpec) -> tuple[Array, list[str]]:
     """formulaic gives a one-level factor no column; a constant one gets it reported."""
     lost = [str(term) for term, columns in spec.term_indices.items() if not columns]
-    return np.column_stack([matrix, np.zeros((len(matrix), len(lost)))]), names + lost
+    padded = np.column_stack([matrix, np.zeros((len(matrix), len(lost)))])
+    return padded, [*spec.column_names, *lost]
 
 
 def _evaluate(terms: SimpleFormula | ModelSpec, data: pd.DataFrame) -> tuple[Array, ModelSpec]:

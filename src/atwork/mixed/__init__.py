@@ -1,0 +1,1 @@
+"""What the regression libraries share: rows, random effects, results and follow-ups."""
