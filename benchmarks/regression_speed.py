@@ -16,11 +16,11 @@ from statistics import median
 import click
 import numpy as np
 import polars as pl
+from atwork.ordinal.scaling import Parameters
+from atwork.ordinal.simulation import draw_outcome
 from threadpoolctl import threadpool_limits
 
 from atwork import ordinal
-from atwork.ordinal.scaling import Parameters
-from atwork.ordinal.simulation import draw_outcome
 
 DATA = Path(__file__).resolve().parents[1] / "tests/python/ordinal/data"
 BINARY = "quality ~ in_transcript + (1 + in_transcript | participant)"

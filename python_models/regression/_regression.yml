@@ -1,15 +1,21 @@
 models:
   - name: int_model_results
     description: >-
-      One row per model in the regressions seed, with its results as lists of records. The
+      One row per model, with its results as lists of records. The
       fct_model_* tables unnest them.
     columns:
       - name: model
-        description: The model's name in the regressions seed.
+        description: The model's name.
       - name: fits
         description: The model's row of fct_model_fits.
       - name: terms
         description: The model's rows of fct_model_terms.
+      - name: means
+        description: The model's rows of fct_model_means.
+      - name: contrasts
+        description: The model's rows of fct_model_contrasts.
+      - name: claims
+        description: The model's rows of fct_findings.
       - name: dropped_rows
         description: The model's rows of fct_model_dropped_rows.
       - name: predictions

@@ -7,14 +7,10 @@ from atwork.regressions import run_regressions
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:
-    rows = dbt.ref("int_regression_rows")
+    participants = dbt.ref("int_participant_rows")
+    attempts = dbt.ref("int_attempt_rows")
+    subtasks = dbt.ref("int_regression_rows")
     regressions = dbt.ref("stg_regressions")
     settings = settings_in(dbt.ref("stg_settings"))
-    return run_regressions(
-        rows.pl(),
-        regressions.pl(),
-        cache_dir=settings["cache_dir"],
-        quadrature_points=settings["quadrature_points"],
-        bootstrap_replicates=settings["bootstrap_replicates"],
-        random_seed=settings["random_seed"],
-    )
+    tables = {"participant": participants.pl(), "attempt": attempts.pl(), "subtask": subtasks.pl()}
+    return run_regressions(tables, regressions.pl(), settings)

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from ordinal import support
 from plain import frames
 from studies import FIXTURES
 
@@ -71,18 +72,20 @@ def tracing(settings):
 
 
 def regression(settings):
-    rows = pl.read_csv(Path(__file__).parent / "ordinal" / "data" / "sim_table3.csv").head(450)
+    rows = pl.read_csv(Path(__file__).parent / "ordinal" / "data" / "sim_table3.csv").head(600)
     rows = rows.with_columns(participant_id="participant", subtask_id=pl.int_range(pl.len()))
-    random_parts = {
-        "small": "(1 | participant_id)",
-        "large": "(1 + in_transcript | participant_id)",
-    }
-    models = pl.DataFrame(
-        {"model": name, "formula": f"quality ~ in_transcript + {part}", "filter": ""}
-        for name, part in random_parts.items()
+    rows = rows.with_columns(task=pl.lit("main"), subtask_id=pl.col("subtask_id") % 15)
+    crossed = "quality ~ in_transcript + (1 | participant_id) + (1 | subtask_id)"
+    models = support.seed(
+        ("small", "quality ~ in_transcript + (1 | participant_id)"),
+        ("large", "quality ~ in_transcript + (1 + in_transcript | participant_id)"),
+        ("crossed", crossed),
+        ("linear", crossed, None, "continuous"),
+        ("clustered", "I(quality > 3) ~ in_transcript"),
     )
-    found = run.run_regressions(rows, models, settings["cache_dir"], bootstrap_replicates=20)
-    return found.filter(model="large").rows()
+    rows = rows.unique(["participant_id", "subtask_id"], keep="first")
+    found = support.run(rows, models, settings["cache_dir"], bootstrap_replicates=20)
+    return found.filter(pl.col("model") != "small").rows()
 
 
 RESULTS = {scores: similarity, traces: tracing, run: regression}

@@ -8,9 +8,9 @@ unit_tests:
           - {model: m, term: cut1, kind: cutpoint, estimate: -1}
       - input: ref('fct_model_leave_one_out')
         rows:
-          - {model: m, term: x, group_id: a, estimate: 0.6, std_error: 0.2}
-          - {model: m, term: x, group_id: b, estimate: -0.1, std_error: 0.2}
-          - {model: m, term: x, group_id: c, estimate: 0.3, std_error: 0.2}
+          - {model: m, term: x, group_id: a, estimate: 0.6, p_value: 0.003}
+          - {model: m, term: x, group_id: b, estimate: -0.1, p_value: 0.62}
+          - {model: m, term: x, group_id: c, estimate: 0.3, p_value: 0.13}
           - {model: m, term: x, group_id: d}
       - input: ref('int_model_results')
         rows: []

@@ -11,6 +11,8 @@ select
     term,
     estimate,
     std_error,
+    p_value,
+    p_value_t,
     method,
     reason
 from records

@@ -7,6 +7,7 @@ with records as (
 
 select
     model,
+    group_column,
     group_id,
     term,
     n_obs,

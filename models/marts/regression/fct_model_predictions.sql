@@ -11,6 +11,7 @@ select
     value,
     category,
     probability,
+    mean,
     std_error,
     ci_low,
     ci_high

@@ -1,5 +1,3 @@
-{% set critical_z = 1.959963984540054 %}
-
 with coefficients as (
     select
         model,
@@ -27,7 +25,7 @@ changes as (
         refits.estimate,
         abs(refits.estimate - coefficients.estimate) as shift,
         refits.estimate * coefficients.estimate < 0 as changes_sign,
-        abs(refits.estimate / refits.std_error) > {{ critical_z }} as is_significant,
+        refits.p_value < 0.05 as is_significant,
         coefficients.p_value < 0.05 as was_significant
     from {{ ref('fct_model_leave_one_out') }} as refits
     inner join coefficients on refits.model = coefficients.model and refits.term = coefficients.term
@@ -61,6 +59,7 @@ select
     adjusted.estimate as adjusted_estimate,
     adjusted.std_error as adjusted_std_error,
     adjusted.p_value as adjusted_p_value,
+    adjusted.p_value_t as adjusted_p_value_t,
     adjusted.ci_low as adjusted_ci_low,
     adjusted.ci_high as adjusted_ci_high,
     left_out.left_out_min,

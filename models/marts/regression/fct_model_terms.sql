@@ -16,6 +16,7 @@ select
     p_value,
     ci_low,
     ci_high,
+    df,
     p_value_t,
     ci_low_t,
     ci_high_t,

@@ -1,70 +1,80 @@
-"""`atwork power`: size the next cohort."""
+"""`atwork power`: size a study, or its next cohort."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from atwork.cli import STUDY
 
 SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
-SIZE = click.IntRange(5)
+SIZE = click.IntRange(5, 100_000)
+FAMILIES = click.Choice(["continuous", "ordinal", "binary"])
+OF_A_PLAN, OF_A_STUDY = ("design", "family", "tasks", "icc", "baseline"), ("model", "term")
+
+# Simulates a size, with the first size to try.
+Simulation = tuple[Callable[[int], Any], Callable[[], int]]
 
 
 @click.command("power", context_settings={"show_default": True})
-@click.argument("folder", type=STUDY)
-@click.option("--model", default="table3", help="A model in the regressions seed.")
+@click.argument("folder", type=STUDY, required=False)
+@click.option("--model", default="table3", help="A model of fct_model_fits.")
 @click.option("--term", help="The coefficient to detect.  [default: the model's first]")
-@click.option("--effect", type=float, help="Its true size in log odds.  [default: the estimate]")
+@click.option(
+    "--effect",
+    type=float,
+    help="Its true size in log odds or, if continuous, in the outcome's units; "
+    "with --design, in standard deviations.  [default: the estimate]",
+)
+@click.option(
+    "--design",
+    type=click.Choice(["between", "within"]),
+    help="With no FOLDER: whether two conditions vary between or within people.",
+)
+@click.option("--family", type=FAMILIES, default="continuous", help="The design's outcome.")
+@click.option("--tasks", type=click.IntRange(1, 200), default=1, help="Per person and condition.")
+@click.option(
+    "--icc", type=click.FloatRange(0, 0.95), default=0.5, help="People's share of the variance."
+)
+@click.option("--baseline", type=SHARE, default=0.5, help="A binary outcome's rate with no effect.")
 @click.option("--power", "target", type=SHARE, default=0.8, help="The power wanted.")
 @click.option("--alpha", type=SHARE, default=0.05, help="The level of the two-sided t test.")
 @click.option("--participants", type=SIZE, multiple=True, help="Try this size only; may repeat.")
 @click.option("--max-participants", type=SIZE, default=500, help="Where the search stops.")
 @click.option("--replicates", type=click.IntRange(1), default=200, help="Studies for each size.")
-@click.option("--seed", type=click.IntRange(0), help="[default: the study's random_seed]")
+@click.option("--seed", type=click.IntRange(0), help="[default: the study's random_seed, or 1]")
 def command(
-    folder: Path,
-    model: str,
-    term: str | None,
-    effect: float | None,
-    target: float,
-    alpha: float,
-    participants: tuple[int, ...],
-    max_participants: int,
-    replicates: int,
-    seed: int | None,
+    folder: Path | None, participants: tuple[int, ...], max_participants: int, **given: Any
 ) -> None:
-    """Simulate how many participants the next cohort needs to detect an effect."""
+    """Simulate how many participants it takes to detect an effect.
+
+    Give a built study's FOLDER to plan its next cohort, or --design and --effect before any data.
+    """
     from statsmodels.stats.proportion import proportion_confint
     from threadpoolctl import threadpool_limits
 
-    from atwork import ordinal
-    from atwork.ordinal.simulation import term_column
-    from atwork.regressions.sizing import first_guess, fit_study_model, search
+    from atwork.regressions.sizing import search
 
+    effect, target = given["effect"], given["target"]
     if effect is not None and (not math.isfinite(effect) or (effect == 0 and not participants)):
         raise click.BadParameter("no cohort can detect that effect.", param_hint="--effect")
-    result, study_seed = fit_study_model(folder, model)
-    name = term or result.fixed_names[0]
-    fitted = float(result.params.iloc[term_column(result, name)])
-    size = fitted if effect is None else effect
-
-    def simulate(n_groups: int) -> ordinal.Power:
-        chosen_seed = study_seed if seed is None else seed
-        return ordinal.power(result, name, n_groups, size, alpha, replicates, chosen_seed)
-
-    click.echo(
-        f"{model}, {name}: an effect of {size:.4g} (estimated as {fitted:.4g}, standard error "
-        f"{result.bse[name]:.3g}, from {result.n_groups} participants), at alpha {alpha:g}."
-    )
-    if result.reason:
-        click.echo(result.reason)
+    if not folder and (effect is None or not given["design"]):
+        raise click.UsageError("Give a built study's folder, or both --design and --effect.")
+    for name in OF_A_PLAN if folder else OF_A_STUDY:
+        if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
+            raise click.UsageError(
+                f"--{name} does not apply with{'' if folder else 'out'} a folder."
+            )
     with threadpool_limits(1):
+        simulate, guess = _from_study(folder, **given) if folder else _from_plan(**given)
         if participants:
-            tried = [simulate(n_groups) for n_groups in sorted(set(participants))]
+            tried = [simulate(size) for size in sorted(set(participants))]
         else:
-            guess = first_guess(result, name, size, alpha, target)
-            tried = search(simulate, guess, target, max_participants)
+            tried = search(simulate, guess(), target, max_participants)
 
     click.echo("\nparticipants  power   95% interval  no estimate")
     for found in tried:
@@ -78,3 +88,46 @@ def command(
         click.echo(f"\nNo size tried, up to {tried[-1].n_groups}, has {target:.0%} power.")
     if effect is None:
         click.echo("The estimate is itself uncertain: set --effect to the smallest that matters.")
+
+
+def _from_plan(
+    design: str, alpha: float, replicates: int, seed: int | None, **given: Any
+) -> Simulation:
+    from atwork.regressions.sizing import Plan
+
+    names = ("family", "effect", "tasks", "icc", "baseline")
+    plan = Plan(design == "within", *(given[name] for name in names))
+    unit = "standard deviations" if plan.family == "continuous" else "in log odds"
+    click.echo(
+        f"{plan.formula} ({plan.family}), with two conditions {design} people: an effect of "
+        f"{plan.effect:g} {unit}, at alpha {alpha:g}. Sizes count both conditions' people."
+    )
+    simulate = partial(
+        plan.simulate, alpha=alpha, replicates=replicates, seed=1 if seed is None else seed
+    )
+    return simulate, partial(plan.first_guess, alpha, given["target"])
+
+
+def _from_study(
+    folder: Path, model: str, alpha: float, replicates: int, seed: int | None, **given: Any
+) -> Simulation:
+    from atwork.mixed.simulation import power, term_column
+    from atwork.regressions.sizing import first_guess, fit_study_model
+
+    result, main_term, study_seed, successors = fit_study_model(folder, model)
+    term, n_people = given["term"] or main_term, len(result.sample.people)
+    fitted, error = float(result.params.iloc[term_column(result, term)]), result.bse[term]
+    effect = fitted if given["effect"] is None else given["effect"]
+    click.echo(
+        f"{model}, {term}: an effect of {effect:.4g} (estimated as {fitted:.4g}, standard error "
+        f"{error:.3g}, from {n_people} participants), at alpha {alpha:g}."
+    )
+    if result.reason:
+        click.echo(result.reason)
+    if successors:
+        click.echo(f"For the report's claim, plan with --model {' or '.join(successors)}.")
+    seed = study_seed if seed is None else seed
+    simulate = partial(
+        power, result, term, effect=effect, alpha=alpha, replicates=replicates, seed=seed
+    )
+    return simulate, partial(first_guess, n_people, error, effect, alpha, given["target"])

@@ -5,6 +5,8 @@ A filter is read by DuckDB's own parser, and only what is listed here is evaluat
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import duckdb
@@ -36,27 +38,43 @@ class FilterError(AtworkError):
     """A filter that is not a condition on the study's rows."""
 
 
-def apply_filter(rows: pl.DataFrame, condition: str | None) -> tuple[pl.DataFrame, dict[str, int]]:
-    """Keep the rows where the condition is true. A row counts under the first part it fails."""
-    # A fixed order makes sums, seeded draws and cache keys independent of the input's order.
-    rows = rows.sort("participant_id", "subtask_id")
-    if not condition or not condition.strip():
-        return rows, {}
-    kept = pl.repeat(True, len(rows), eager=True)
+def apply_filter(
+    rows: pl.DataFrame, condition: str | None, unit: list[str]
+) -> tuple[pl.DataFrame, dict[str, int]]:
+    """Keep the rows that pass. A unit counts under the part that drops the last of its rows."""
     dropped: dict[str, int] = {}
+    with _reading(condition) as parsed:
+        for part in parsed.parts(rows) if parsed else []:
+            passing = rows.filter(parsed.passes(part, rows))
+            dropped.setdefault(part, rows.n_unique(unit) - passing.n_unique(unit))
+            rows = passing
+    return rows, dropped
+
+
+@lru_cache
+def filter_columns(condition: str | None) -> list[str]:
+    with _reading(condition) as parsed:
+        return list(_columns_in(parsed.whole)) if parsed else []
+
+
+@contextmanager
+def _reading(condition: str | None) -> Iterator[Any]:
+    if not condition or not condition.strip():
+        yield None
+        return
     try:
         with duckdb.connect(config=ISOLATED) as connection:
-            connection.register("study_rows", rows.with_row_index("_position").to_arrow())
-            for part in _Filter(connection, condition).parts():
-                query = f"select ({part})::boolean is true from study_rows order by _position"
-                passes = connection.sql(query).pl().to_series()
-                dropped.setdefault(part, int((kept & ~passes).sum()))
-                kept &= passes
+            yield _Filter(connection, condition)
     except duckdb.Error as error:
         raise FilterError(f"The filter cannot be applied: {str(error).splitlines()[0]}") from None
     except RecursionError:
         raise FilterError(f"The filter is nested beyond the limit of {MAX_DEPTH} levels.") from None
-    return rows.filter(kept), dropped
+
+
+def _columns_in(node: Node) -> Iterator[str]:
+    yield from (name.lower() for name in node.get("column_names", []))
+    for operand in _operands(node):
+        yield from _columns_in(operand)
 
 
 class _Filter:
@@ -74,7 +92,16 @@ class _Filter:
         # Rebuilt from the expression alone, so that no clause comes along with it.
         self.tree = json.loads(self._call("json_serialize_sql", "select 1"))
 
-    def parts(self) -> Iterator[str]:
+    def passes(self, part: str, rows: pl.DataFrame) -> pl.Series:
+        self._show(rows)
+        query = f"select ({part})::boolean is true from study_rows order by _position"
+        return self.connection.sql(query).pl().to_series()
+
+    def _show(self, rows: pl.DataFrame) -> None:
+        self.connection.register("study_rows", rows.with_row_index("_position").to_arrow())
+
+    def parts(self, rows: pl.DataFrame) -> Iterator[str]:
+        self._show(rows)
         self._check(self.whole, 0)
         is_and = self.whole["type"] == "CONJUNCTION_AND"
         for node in self.whole["children"] if is_and else [self.whole]:

@@ -1,8 +1,9 @@
-"""Fit every row of the `regressions` seed. A faulty one gets a status, and the rest go on."""
+"""Fit every model of a study. A faulty one gets a status, and the rest go on."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass
-from functools import cache, lru_cache, partial
+from dataclasses import asdict, astuple
+from functools import lru_cache, partial
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -11,84 +12,73 @@ import polars as pl
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-from atwork import ordinal
 from atwork.cores import spread
 from atwork.formulas.grammar import FormulaError
-from atwork.formulas.parsing import ModelFormula, parse, require_columns
+from atwork.formulas.parsing import require_columns
+from atwork.regressions.families import Scales, named_family
 from atwork.regressions.filters import FilterError, apply_filter
+from atwork.regressions.levels import KEYS, Levels, read_formula, source_of
+from atwork.regressions.models import Fault, Model, study_models
 from atwork.regressions.schema import RESULTS, TABLES, Records, records
-from atwork.regressions.tables import ADJUSTED, KEYS, FitOptions, Reporter, fingerprint
+from atwork.regressions.tables import FitOptions, Reporter, fingerprint
 from atwork.study.cache import Cache, digest
 
-ALGORITHM_VERSION = 6  # tests/python/test_golden.py says when to raise it
+ALGORITHM_VERSION = 7  # tests/python/test_golden.py says when to raise it
 ROWS_WORTH_SPREADING = 500
 
 Names = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Model:
-    """`selection` identifies the rows that passed the filter, and `key` all that a fit reads."""
-
-    name: str
-    formula: ModelFormula
-    rows: pl.DataFrame
-    filtered_out: dict[str, int]
-    selection: str
-    key: tuple[str, str]
-
-
 def run_regressions(
-    rows: pl.DataFrame,
-    regressions: pl.DataFrame,
-    cache_dir: str | Path,
-    quadrature_points: int = 7,
-    bootstrap_replicates: int = 0,
-    random_seed: int = 1,
+    tables: Mapping[str, pl.DataFrame], seed: pl.DataFrame, settings: Mapping[str, Any]
 ) -> pl.DataFrame:
-    """One row per model, with a list of records for each table in `schema.TABLES`."""
-    options = FitOptions(int(quadrature_points), int(bootstrap_replicates), int(random_seed))
-    select, models, results = cache(partial(apply_filter, rows)), [], {}
-    for name, formula, condition in regressions.select("model", "formula", "filter").rows():
-        try:
-            models.append(_prepare(name, parse(formula or ""), *select(condition)))
-        except (FormulaError, FilterError) as error:
-            results[name] = _failure(error)
-    pairs = [
-        (reduced, full)
-        for full in sorted(models, key=lambda model: model.name)
-        for reduced in sorted(models, key=lambda model: model.name)
-        if reduced.selection == full.selection and reduced.formula.nested_in(full.formula)
-    ]
+    """One row per model, with a list of records for each table in `schema.TABLES`.
+
+    `tables` has the rows of each level.
+    """
+    options = FitOptions(*(int(settings[name]) for name in FitOptions.__annotations__))
+    listed = study_models(Levels(tables), seed, grade_scales(settings))
+    models = {one.listing.model: one for one in listed if isinstance(one, Model)}
+    keys = {name: _key(model) for name, model in models.items()}
     ask = partial(partial, _ask, uuid4(), options)
-    tasks = {
-        _key(options, model): ask("tables", model.formula.text, model.rows) for model in models
-    } | {
-        _key(options, reduced, full): ask(
-            "comparison", reduced.formula.text, full.formula.text, full.rows
-        )
-        for reduced, full in pairs
-    }
-    answers = _answers(tasks, Cache(cache_dir), len(rows) >= ROWS_WORTH_SPREADING)
-    for model in models:
-        results[model.name] = _with_dropped_rows(model, answers[_key(options, model)])
-    for reduced, full in pairs:
-        answer, own_rows = answers[_key(options, reduced, full)], results[reduced.name]["fits"][0]
-        if "fault" not in answer and own_rows["n_obs"] is not None:
-            set_aside = {"n_rows_set_aside": own_rows["n_obs"] - answer["n_obs"]}
-            record = answer | set_aside | {"reduced_model": reduced.name}
-            results[full.name].setdefault("comparisons", []).append(record)
-    empty: dict[str, Any] = {table: [] for table in TABLES}
-    return pl.DataFrame(
-        [{"model": name} | empty | results[name] for name in sorted(results)], RESULTS
-    )
+    own = {name: digest(keys[name], astuple(options)) for name in models}
+    tasks = {own[name]: ask("tables", model) for name, model in models.items()}
+    pairs = {}
+    for reduced, full in _nested_pairs(models):
+        # A comparison draws nothing at random.
+        pairs[reduced, full] = key = digest(keys[reduced], keys[full], options.quadrature_points)
+        tasks[key] = ask("comparison", models[reduced].formula.text, models[full])
+    is_large = len(tables["subtask"]) >= ROWS_WORTH_SPREADING
+    answers = _answers(tasks, Path(settings["cache_dir"]), is_large)
+
+    results = {}
+    for place, one in enumerate(listed, 1):
+        found = _tables_of(one, answers.get(own.get(one.listing.model, b"")))
+        fit = found["fits"][0] | asdict(one.listing) | {"place": place, "family": None}
+        if isinstance(one, Model):
+            fit |= {"family": one.family, "level": one.selection.level}
+        empty: dict[str, Records] = {table: [] for table in TABLES}
+        results[one.listing.model] = empty | found | {"fits": records("fits", [fit])}
+    for (reduced, full), key in pairs.items():
+        answer, n_own = answers[key], results[reduced]["fits"][0]["n_obs"]
+        if "fault" not in answer and n_own is not None:
+            set_aside = {"n_rows_set_aside": n_own - answer["n_obs"], "reduced_model": reduced}
+            results[full]["comparisons"].append(answer | set_aside)
+    return pl.DataFrame([{"model": name} | results[name] for name in sorted(results)], RESULTS)
 
 
-def fault_in(formula: str, condition: str, columns: Names, texts: Names) -> str | None:
+def grade_scales(settings: Mapping[str, Any]) -> Scales:
+    return {row["grade"]: (row["lowest"], row["highest"]) for row in settings["grade_scales"]}
+
+
+def fault_in(
+    formula: str, condition: str, columns: Names, texts: Names, family: str = ""
+) -> str | None:
     """What keeps a model from being fitted whatever the rows are, given the text columns."""
     try:
-        require_columns(parse(formula).columns, columns)
+        require_columns([source_of(name) for name in read_formula(formula).columns], columns)
         _try_filter(condition, columns, texts)
+        named_family(family or "ordinal")
     except (FormulaError, FilterError) as error:
         return str(error)
     return None
@@ -97,28 +87,35 @@ def fault_in(formula: str, condition: str, columns: Names, texts: Names) -> str 
 @lru_cache
 def _try_filter(condition: str, columns: Names, texts: Names) -> None:
     schema = {name: pl.String if name in texts else pl.Float64 for name in columns}
-    apply_filter(pl.DataFrame(schema=schema), condition)
+    apply_filter(pl.DataFrame(schema=schema), condition, KEYS["participant"])
 
 
-def _prepare(
-    name: str, formula: ModelFormula, rows: pl.DataFrame, filtered_out: dict[str, int]
-) -> Model:
-    require_columns(formula.columns, rows.columns)
-    adjusted = [ADJUSTED[column] for column in formula.columns if column in ADJUSTED]
-    rows = rows.select(list(dict.fromkeys(KEYS + formula.columns + adjusted)))
-    selection = fingerprint(rows.select(KEYS))
-    return Model(name, formula, rows, filtered_out, selection, (formula.text, fingerprint(rows)))
+def _key(model: Model) -> str:
+    """Of all that a model's tables are made from, but for the settings."""
+    listing = model.listing
+    purpose = listing.role, listing.asks_about, bool(listing.paper_model)
+    fit = model.formula.text, model.family, fingerprint(model.selection.rows)
+    return digest("regression", ALGORITHM_VERSION, fit, purpose).hex()
 
 
-def _key(options: FitOptions, *models: Model) -> bytes:
-    """Of a model's tables, or of a comparison, which draws nothing at random."""
-    used = astuple(options) if len(models) == 1 else options.quadrature_points
-    return digest("regression", ALGORITHM_VERSION, [model.key for model in models], used)
+def _nested_pairs(models: Mapping[str, Model]) -> list[tuple[str, str]]:
+    """Of the seed's models, those of one family whose filters keep the same rows."""
+    kinds = {
+        name: (model.family, fingerprint(model.selection.rows.select(KEYS[model.selection.level])))
+        for name, model in sorted(models.items())
+        if model.listing.role != "finding"
+    }
+    return [
+        (reduced, full)
+        for full, reduced in permutations(kinds, 2)
+        if kinds[reduced] == kinds[full] and models[reduced].formula.nested_in(models[full].formula)
+    ]
 
 
 def _answers(
-    tasks: Mapping[bytes, Callable[[], Any]], store: Cache, is_large: bool
+    tasks: Mapping[bytes, Callable[[], Any]], cache_dir: Path, is_large: bool
 ) -> dict[bytes, Any]:
+    store = Cache(cache_dir)
     answers = {key: store.get(key) for key in tasks}
     todo = {key: task for key, task in tasks.items() if answers[key] is None}
     found = spread([*todo.values()]) if is_large else (task() for task in todo.values())
@@ -128,9 +125,9 @@ def _answers(
 
 
 @lru_cache(maxsize=1)
-def _reporter(run: object, options: FitOptions) -> tuple[Reporter[Any], ThreadpoolController]:
+def _reporter(run: object, options: FitOptions) -> tuple[Reporter, ThreadpoolController]:
     """One for each process and run, so that its tasks share their fits."""
-    return Reporter(ordinal, options), ThreadpoolController()
+    return Reporter(options), ThreadpoolController()
 
 
 def _ask(run: object, options: FitOptions, question: str, *arguments: Any) -> Any:
@@ -143,17 +140,15 @@ def _ask(run: object, options: FitOptions, question: str, *arguments: Any) -> An
             return {"fault": str(error)}
 
 
-def _failure(reason: object) -> dict[str, Records]:
-    return {"fits": records("fits", [{"status": "not_estimable", "reason": reason}])}
-
-
-def _with_dropped_rows(model: Model, answer: Any) -> dict[str, Records]:
-    if "fault" in answer:
-        return _failure(answer["fault"])
-    tables, incomplete = answer
-    total = remaining = len(model.rows) + sum(model.filtered_out.values())
+def _tables_of(one: Model | Fault, answer: Any) -> dict[str, Records]:
+    """With the rows that the filter and the gaps took."""
+    if isinstance(one, Fault) or "fault" in answer:
+        reason = one.reason if isinstance(one, Fault) else answer["fault"]
+        return {"fits": [{"status": "not_estimable", "reason": reason}]}
+    (tables, incomplete), filtered_out = answer, one.selection.filtered_out
+    total = remaining = len(one.selection.rows) + sum(filtered_out.values())
     steps: Records = []
-    for stage, counts in (("filter", model.filtered_out), ("missing", incomplete)):
+    for stage, counts in (("filter", filtered_out), ("missing", incomplete)):
         for cause, count in counts.items():
             remaining -= count
             step = {"step": len(steps) + 1, "stage": stage, "cause": cause}

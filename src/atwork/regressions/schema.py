@@ -15,31 +15,42 @@ def _columns(text: str = "", integers: str = "", numbers: str = "") -> dict[str,
     return {name: dtype for names, dtype in kinds for name in names.split()}
 
 
+INTERVAL = "std_error ci_low ci_high"
 TABLES = {
     "fits": _columns(
-        "status reason group_column sample_id lr_distribution",
-        "n_obs n_groups n_dropped n_categories n_parameters df_t wald_df quadrature_points "
-        "check_points",
+        "formula filter role paper_model family level method errors status reason group_column "
+        "sample_id lr_distribution wald_distribution",
+        "place n_obs n_participants n_groups n_dropped n_categories n_parameters df_t wald_df "
+        "quadrature_points check_points",
         "log_likelihood aic bic lr_statistic lr_p_value wald_statistic wald_p_value correlation "
         "check_change",
     ),
     "terms": _columns(
         "term kind",
         "term_order bootstrap_replicates",
-        "estimate std_error z p_value ci_low ci_high p_value_t ci_low_t ci_high_t odds_ratio "
+        f"estimate {INTERVAL} z p_value df p_value_t ci_low_t ci_high_t odds_ratio "
         "odds_ratio_low odds_ratio_high slope_low slope_high slope_odds_ratio_low "
         "slope_odds_ratio_high bootstrap_std_error bootstrap_ci_low bootstrap_ci_high",
     ),
-    "dropped_rows": _columns("stage cause", "step n_dropped n_remaining"),
-    "predictions": _columns("variable value category", "", "probability std_error ci_low ci_high"),
-    "marginal_effects": _columns(
-        "variable contrast category", "", "effect std_error ci_low ci_high"
+    "means": _columns("variable level", "", f"estimate {INTERVAL} df"),
+    "contrasts": _columns(
+        "variable level base_level", "", f"estimate {INTERVAL} df p_value p_holm effect_size"
     ),
-    "participant_effects": _columns("group_id term", "n_obs", "deviation posterior_sd estimate"),
+    "claims": _columns(
+        "term kind variable level base_level", "place", "estimate ci_low ci_high df p_value"
+    ),
+    "dropped_rows": _columns("stage cause", "step n_dropped n_remaining"),
+    "predictions": _columns("variable value category", "", f"probability mean {INTERVAL}"),
+    "marginal_effects": _columns("variable contrast category", "", f"effect {INTERVAL}"),
+    "participant_effects": _columns(
+        "group_column group_id term", "n_obs", "deviation posterior_sd estimate"
+    ),
     "proportional_odds": _columns("term reason", "df", "statistic p_value"),
-    "leave_one_out": _columns("group_id term method reason", "", "estimate std_error"),
+    "leave_one_out": _columns(
+        "group_id term method reason", "", "estimate std_error p_value p_value_t"
+    ),
     "length_adjusted": _columns(
-        "term status reason", "n_obs", "estimate std_error p_value ci_low ci_high"
+        "term status reason", "n_obs", f"estimate {INTERVAL} p_value p_value_t"
     ),
     "comparisons": _columns(
         "reduced_model distribution reason",

@@ -2,18 +2,26 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any, Generic
+from functools import partial
+from typing import Any
 
 import pandas as pd
 import polars as pl
 
+from atwork import ordinal
 from atwork.formulas.parsing import parse
-from atwork.formulas.results import Engine, R
+from atwork.mixed import comparison, influence, means, prediction, simulation
+from atwork.mixed.result import Result
+from atwork.mixed.sample import Family
+from atwork.regressions import families
+from atwork.regressions.claims import claims
+from atwork.regressions.levels import KEYS, adjusted_columns
+from atwork.regressions.models import Model
 from atwork.regressions.schema import Records, records
 
-KEYS = ["participant_id", "subtask_id"]
-ADJUSTED = {"composite_usage": "composite_usage_adjusted"}
 MIN_REPLICATES = 20  # fewer say nothing about a tail
+# Outside these p-values, only the most influential people could move p across 0.05.
+CLOSE_CALL, FEW_REFITS = (0.01, 0.2), 3
 
 
 @dataclass(frozen=True)
@@ -23,23 +31,20 @@ class FitOptions:
     random_seed: int
 
 
-class Reporter(Generic[R]):
-    def __init__(self, engine: Engine[R], options: FitOptions) -> None:
-        self.engine, self.options = engine, options
-        self._fits: dict[tuple[str, str], R] = {}
+class Reporter:
+    def __init__(self, options: FitOptions) -> None:
+        self.options = options
+        self._fits: dict[tuple[str, ...], Result] = {}
 
-    def tables(self, formula: str, rows: pl.DataFrame) -> tuple[dict[str, Records], dict[str, int]]:
+    def tables(self, model: Model) -> tuple[dict[str, Records], dict[str, int]]:
         """The model's tables, and how many of the rows it could not use, by cause."""
-        result, engine = self._fit(formula, rows), self.engine
-        tables = {"fits": records("fits", [_fit_record(result, rows)])}
+        rows = model.selection.rows
+        result = self._fit(model.family, model.formula.text, rows)
+        tables = {"fits": records("fits", [_fit_record(result, model)])}
         if result.converged:
-            frames = {
+            frames = self._follow_ups(result, model) | {
                 "terms": self._terms(result),
-                "predictions": engine.average_predictions(result),
-                "marginal_effects": engine.marginal_effects(result),
                 "participant_effects": result.group_effects(),
-                "proportional_odds": engine.proportional_odds(result),
-                "leave_one_out": engine.leave_one_out(result),
                 "length_adjusted": self._length_adjusted(result, rows),
             }
             for name, frame in frames.items():
@@ -47,24 +52,46 @@ class Reporter(Generic[R]):
                 tables[name] = records(name, named.to_dict("records"))
         return tables, result.dropped
 
-    def comparison(self, reduced: str, full: str, rows: pl.DataFrame) -> dict[str, Any]:
-        found = self.engine.compare(reduced, full, rows, self._fit)
+    def comparison(self, reduced: str, full: Model) -> dict[str, Any]:
+        fitter = partial(self._fit, full.family)
+        found = comparison.compare(reduced, full.formula.text, full.selection.rows, fitter)
         row = {"reason": found.reason, "n_obs": found.full.nobs}
-        for prefix, result in (("reduced_", found.reduced), ("", found.full)):
-            row |= {f"{prefix}{measure}": value for measure, value in _criteria(result).items()}
+        if _likelihood_kind(found.reduced) == _likelihood_kind(found.full):
+            for prefix, result in (("reduced_", found.reduced), ("", found.full)):
+                row |= {prefix + measure: value for measure, value in _criteria(result).items()}
         return records("comparisons", [row | (vars(found.test) if found.test else {})])[0]
 
-    def _fit(self, formula: str, rows: Any) -> R:
+    def _fit(self, family: Family, formula: str, rows: Any) -> Result:
         """Many comparisons share a fit."""
-        key = formula, fingerprint(rows.select(parse(formula).columns))
+        columns = dict.fromkeys(["participant_id", *parse(formula).columns])
+        key = family, formula, fingerprint(rows.select(list(columns)))
         if key not in self._fits:
-            self._fits[key] = self.engine.fit(formula, rows, self.options.quadrature_points)
+            self._fits[key] = families.fit(formula, rows, family, self.options.quadrature_points)
         return self._fits[key]
 
-    def _terms(self, result: R) -> pd.DataFrame:
+    def _follow_ups(self, result: Result, model: Model) -> dict[str, pd.DataFrame]:
+        """A model of our making for the paper's question is checked on that question alone."""
+        listing, contrasts = model.listing, means.contrasts(result)
+        frames = {"means": means.marginal_means(result), "contrasts": contrasts}
+        if listing.role != "replication":
+            frames["claims"] = pd.DataFrame(claims(result, contrasts, listing.asks_about))
+        only = [listing.asks_about] if listing.paper_model and listing.asks_about else None
+        if result.family == "ordinal":
+            frames["proportional_odds"] = ordinal.proportional_odds(result, only)
+        if only:
+            is_close = CLOSE_CALL[0] < result.pvalues_t[only[0]] < CLOSE_CALL[1]
+            limits = () if is_close else (0, FEW_REFITS)
+            return frames | {"leave_one_out": influence.leave_one_out(result, *limits)}
+        return frames | {
+            "leave_one_out": influence.leave_one_out(result),
+            "predictions": prediction.average_predictions(result),
+            "marginal_effects": prediction.marginal_effects(result),
+        }
+
+    def _terms(self, result: Result) -> pd.DataFrame:
         table = result.terms().assign(term_order=range(1, len(result.params) + 1))
         if replicates := self.options.bootstrap_replicates:
-            draws = self.engine.bootstrap(result, replicates, self.options.random_seed)
+            draws = simulation.bootstrap(result, replicates, self.options.random_seed)
             table["bootstrap_replicates"] = draws.count()
             draws = draws.loc[:, draws.count() >= MIN_REPLICATES]
             table["bootstrap_std_error"] = draws.std()
@@ -72,11 +99,12 @@ class Reporter(Generic[R]):
             table["bootstrap_ci_high"] = draws.quantile(0.975)
         return table.reset_index()
 
-    def _length_adjusted(self, result: R, rows: pl.DataFrame) -> pd.DataFrame:
-        swaps = {name: other for name, other in ADJUSTED.items() if name in result.parsed.columns}
-        if not swaps:
+    def _length_adjusted(self, result: Result, rows: pl.DataFrame) -> pd.DataFrame:
+        if not (swaps := adjusted_columns(result.design.formula)):
             return pd.DataFrame()
-        refit = self._fit(result.parsed.text, rows[result.rows_used].with_columns(**swaps))
+        refit = self._fit(
+            result.family, result.formula, rows[result.rows_used].with_columns(**swaps)
+        )
         table = refit.terms().reindex(pd.Index(result.fixed_names, name="term")).reset_index()
         return table.assign(status=refit.status, reason=refit.reason, n_obs=refit.nobs)
 
@@ -87,20 +115,34 @@ def fingerprint(rows: pl.DataFrame) -> str:
     ).hexdigest()
 
 
-def _criteria(result: R) -> dict[str, Any]:
+def _criteria(result: Result) -> dict[str, Any]:
     return {"log_likelihood": result.llf, "aic": result.aic, "bic": result.bic}
 
 
-def _fit_record(result: R, rows: pl.DataFrame) -> dict[str, Any]:
+def _likelihood_kind(result: Result) -> str:
+    """Restricted likelihoods compare only if the fixed terms are the same."""
+    if result.family != "continuous":
+        return "logit"
+    return f"REML {sorted(result.fixed_names)}" if result.sample.parts else "normal"
+
+
+def _fit_record(result: Result, model: Model) -> dict[str, Any]:
+    parts = model.formula.random
     row = result.statistics() | {
         "status": result.status,
         "reason": result.reason,
-        "group_column": result.parsed.group,
+        "group_column": parts[0].name if parts else None,
         "n_obs": result.nobs,
         "n_groups": result.n_groups,
+        "n_participants": len(result.sample.people),
+        "n_categories": None if result.family == "continuous" else len(result.categories),
     }
     if not result.converged:
         return row
-    used = rows[result.rows_used].select(*KEYS, outcome=pl.lit(result.parsed.outcome.expr))
+    used = model.selection.rows[result.rows_used].select(
+        *KEYS[model.selection.level],
+        _outcome=pl.lit(model.formula.outcome.expr),
+        _kind=pl.lit(_likelihood_kind(result)),
+    )
     sample = {"sample_id": fingerprint(used)[:10], "n_parameters": len(result.params)}
     return row | _criteria(result) | sample

@@ -5,81 +5,107 @@ from dataclasses import dataclass
 
 from atwork.report.blocks import file_names
 from atwork.report.results import Results, Row, grouped
-from atwork.report.wording import counted, factors
+from atwork.report.wording import counted, factors, in_prose, variable_of
 
-PAPER_MODEL = re.compile(r"table(3|4)|table(5|6|13)_m([1-9]\d?)")
-# Fixed beforehand, so that the summary never picks a model for its p-values.
-HEADLINES = {
-    "table3": ["in_transcript"],
-    "table4": ["composite_usage"],
-    "table5_m1": ["composite_usage"],
-    "table5_m3": ["avg_response_coherence", "median_diversity"],
-    "table6_m4": ["avg_distance_to_frontier"],
-}
 # What follows these is another library's message, which may quote a cell or a path.
 FOREIGN_REASON = re.compile(r"(The (?:filter|formula) cannot be applied):.*", re.DOTALL)
+KINDS = {"ordinal": "Ordered logit", "binary": "Logit", "continuous": "Linear model"}
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`row` is from fct_model_fits; `table` and `number` are its place in the paper, if any."""
+    """`row` is from fct_model_fits, and `means` has each factor's rows of fct_model_means."""
 
     row: Row
     terms: dict[str, Row]
+    means: dict[str, dict[str, Row]]
     file_name: str
-    table: int | None
-    number: int | None
 
     @property
     def name(self) -> str:
         return self.row["model"]
 
     @property
+    def place(self) -> tuple[int, ...]:
+        """The paper's table and any model number, if it is one of the paper's."""
+        return _numbers(self.name) if self.row["role"] == "replication" else ()
+
+    @property
     def label(self) -> str:
-        if self.table is None:
-            return self.name
-        return f"Table {self.table}" + (f", model {self.number}" if self.number else "")
+        return paper_label(self.name) if self.place else self.name
 
     @property
     def outcome(self) -> str:
         return self.row["formula"].split("~")[0].strip()
 
     @property
+    def is_linear(self) -> bool:
+        return self.row["family"] == "continuous"
+
+    @property
     def coefficients(self) -> list[str]:
         return [name for name, term in self.terms.items() if term["kind"] == "fixed"]
 
     @property
-    def headlines(self) -> list[str]:
-        """The coefficients that the summary reports: all of them for an analyst's own model."""
-        chosen = self.coefficients if self.table is None else HEADLINES.get(self.name, [])
-        return [term for term in chosen if term in self.terms]
-
-    @property
     def sample(self) -> str:
-        group = self.row["group_column"]
-        noun = "participant" if group == "participant_id" else f"{group} group"
-        groups = f" from {counted(self.row['n_groups'], noun)}" if group else ""
-        return counted(self.row["n_obs"], "row") + groups
+        people = counted(self.row["n_participants"], "participant")
+        if self.row["n_obs"] == self.row["n_participants"]:
+            return people
+        noun = "attempt" if self.row["level"] == "attempt" else "row"
+        return f"{counted(self.row['n_obs'], noun)} from {people}"
 
     def moderators(self, term: str) -> list[str]:
-        """The other parts of the interactions that hold this term."""
-        own = set(factors(term))
-        wider = (factors(other) for other in self.coefficients if own < set(factors(other)))
-        return list(dict.fromkeys(part for parts in wider for part in parts if part not in own))
+        """The other parts of the interactions that hold all of this term's variables."""
+        own = set(map(variable_of, factors(term)))
+        terms = map(factors, self.coefficients)
+        wider = [parts for parts in terms if own < set(map(variable_of, parts))]
+        found = {variable_of(part): part for parts in wider for part in parts}
+        return [part for variable, part in found.items() if variable not in own]
+
+    def base_level(self, part: str) -> str | None:
+        """The level that a part such as arm[T.b] is compared with."""
+        factor = part.partition("[T.")[0]
+        coded = {other for term in self.coefficients for other in factors(term)}
+        levels = self.means.get(variable_of(part), {}) if factor != part else {}
+        others = [
+            level
+            for level in levels
+            if not {f"{factor}[T.{level}]", f"{factor}[T.{level}.0]"} & coded
+        ]
+        return others[0] if len(others) == 1 else None
+
+    def in_prose(self, part: str) -> str:
+        if level := re.fullmatch(r".+?\[T\.(.*)\]", part, re.DOTALL):
+            base = self.base_level(part)
+            against = f"“{base}”" if base else "the first level"
+            return f"{in_prose(variable_of(part))} (“{level[1]}” against {against})"
+        return in_prose(part)
+
+
+def _numbers(name: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", name)))
+
+
+def paper_label(name: str) -> str:
+    return "Table " + ", model ".join(map(str, _numbers(name)))
 
 
 def read_fits(results: Results) -> list[Fit]:
-    """The paper's models in the paper's order, and then the analyst's."""
+    """Those that claims rest on, and then the paper's, unless the study has no rows for any."""
     rows = results.rows("from fct_model_fits")
+    if not any(row["n_obs"] != 0 for row in rows if row["role"] == "replication"):
+        rows = [row for row in rows if row["role"] != "replication"]
     terms = grouped(results.rows("from fct_model_terms order by term_order"), "model")
+    means = grouped(results.rows("from fct_model_means"), "model")
     names = file_names([row["model"] for row in rows])
     fits = []
     for row in rows:
         if row["reason"] and not results.include_text:
             row["reason"] = FOREIGN_REASON.sub(r"\1; fct_model_fits says why.", row["reason"])
-        place = PAPER_MODEL.fullmatch(row["model"])
-        table = int(place[1] or place[2]) if place else None
-        number = int(place[3]) if place and place[3] else None
         own = {term["term"]: term for term in terms[row["model"]]}
-        fits.append(Fit(row, own, names[row["model"]], table, number))
-    return sorted(fits, key=lambda fit: (not fit.table, fit.table, fit.number, fit.name))
+        levels = {
+            variable: {mean["level"]: mean for mean in found}
+            for variable, found in grouped(means[row["model"]], "variable").items()
+        }
+        fits.append(Fit(row, own, levels, names[row["model"]]))
+    return sorted(fits, key=lambda fit: (fit.place, not fit.row["paper_model"]))

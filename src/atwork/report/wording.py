@@ -1,5 +1,6 @@
 """How numbers, measures and origins are written."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -36,6 +37,11 @@ def decimal(value: float, places: int = 3) -> str:
     """A value that would round to 0, or run long, is written with an exponent."""
     is_extreme = abs(value) >= 1e7 or 1e-9 < abs(value) < 0.5 * 10**-places
     return f"{value:{'.1e' if is_extreme else f'z,.{places}f'}}".replace("-", "−")
+
+
+def figures(value: float, like: float) -> str:
+    """With the decimals that give three figures of `like`, such as an interval's width."""
+    return decimal(value, min(max(2 - math.floor(math.log10(like or 1)), 0), 6))
 
 
 def two(value: float) -> str:
@@ -81,9 +87,17 @@ def factors(term: str) -> list[str]:
     return re.findall(r"(?:\[[^\]]*\]|[^:])+", term)
 
 
+def variable_of(part: str) -> str:
+    """arm, for arm[T.b] and C(arm)[T.b]."""
+    level = re.fullmatch(r"(?:C\(\s*`?([^,`)]+).*?|(.+?))\[(?:[A-Z]\.)?.*\]", part, re.DOTALL)
+    return level[1] or level[2] if level else part
+
+
 def term_label(term: str) -> str:
-    if random := re.fullmatch(r"(var|cov)\((.*)\)", term):
-        return f"{random[1]}({', '.join(map(term_label, random[2].split(',')))})"
+    if random := re.fullmatch(r"(var|cov)\((.*?)( \| [^|]*)?\)", term):
+        return f"{random[1]}({', '.join(map(term_label, random[2].split(',')))}{random[3] or ''})"
+    if mean := re.fullmatch(r"(participant|subtask)_mean\((\w+)\)", term):
+        return f"{term_label(mean[2])}, mean by {mean[1]}"
     return " × ".join(MEASURES.get(part, part) for part in factors(term))
 
 

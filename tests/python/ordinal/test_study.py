@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from ordinal.support import study_rows
+from ordinal.support import run, seed, study_rows, table
 from polars.testing import assert_frame_equal
 from pytest import approx
 
 from atwork import ordinal
 from atwork.formulas.parsing import parse
-from atwork.regressions import run_regressions
 from atwork.regressions.filters import apply_filter
+from atwork.regressions.levels import KEYS
 
 ROWS = study_rows()
 SMALL = "output_quality ~ composite_usage + (1 + composite_usage | participant_id)"
@@ -20,22 +20,12 @@ LARGE = SMALL.replace("~", "~ median_diversity + cohort +")
 USED = "completeness >= 1 and in_transcript"
 
 
-def seed(*models):
-    schema = dict.fromkeys(["model", "formula", "filter"], pl.String)
-    return pl.DataFrame(models, schema, orient="row")
-
-
-def table(results, name):
-    found = results.filter(pl.col(name).list.len() > 0)
-    return found.select("model", name).explode(name).unnest(name)
-
-
 SEED = seed(("small", SMALL, USED), ("large", LARGE, USED), ("all_rows", SMALL, None))
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    return run_regressions(ROWS, SEED, tmp_path_factory.mktemp("cache"))
+    return run(ROWS, SEED, tmp_path_factory.mktemp("cache"))
 
 
 def test_dropped_rows_are_counted_by_cause(results):
@@ -88,7 +78,7 @@ def test_undefined_is_null(results):
 def test_row_order_does_not_matter(tmp_path):
     shuffled = ROWS.sample(fraction=1, shuffle=True, seed=1)
     first, second = (
-        run_regressions(rows, SEED[0], tmp_path / name, bootstrap_replicates=25)
+        run(rows, SEED[0], tmp_path / name, bootstrap_replicates=25)
         for name, rows in (("a", ROWS), ("b", shuffled))
     )
     assert_frame_equal(first, second, check_exact=True)
@@ -100,20 +90,20 @@ def test_only_a_change_that_matters_fits_again(tmp_path, monkeypatch):
     models = seed(
         ("a", "output_quality ~ composite_usage", USED), ("b", "output_quality ~ 1", USED)
     )
-    first = run_regressions(ROWS, models, tmp_path)
+    first = run(ROWS, models, tmp_path)
 
-    def refuse(*_):
+    def refuse(*_, **__):
         raise RuntimeError("fitted again")
 
     monkeypatch.setattr(ordinal, "fit", refuse)
-    again = run_regressions(ROWS.with_columns(median_diversity=0), models, tmp_path)
+    again = run(ROWS.with_columns(median_diversity=0), models, tmp_path)
     assert_frame_equal(first, again, check_exact=True)
     for column in ("composite_usage", "composite_usage_adjusted", "output_quality"):
         with pytest.raises(RuntimeError):
-            run_regressions(ROWS.with_columns(pl.col(column) + 1e-9), models, tmp_path)
+            run(ROWS.with_columns(pl.col(column) + 1e-9), models, tmp_path)
     for setting in ("quadrature_points", "bootstrap_replicates", "random_seed"):
         with pytest.raises(RuntimeError):
-            run_regressions(ROWS, models, tmp_path, **{setting: 9})
+            run(ROWS, models, tmp_path, **{setting: 9})
 
 
 @pytest.mark.parametrize(
@@ -121,7 +111,7 @@ def test_only_a_change_that_matters_fits_again(tmp_path, monkeypatch):
     [
         (None, None, "needs an outcome"),
         ("output_quality ~ Cohort", None, "Did you mean cohort"),
-        ("cohort ~ in_transcript", None, "has no order"),
+        ("cohort ~ 1", None, "has no order"),
         ("output_quality ~ in_transcript", "in_transcript", "in_transcript is constant"),
         (SMALL, "completeness >=", "filter cannot be read"),
         (SMALL, "complete > 1", "filter cannot be applied"),
@@ -146,7 +136,7 @@ def test_only_a_change_that_matters_fits_again(tmp_path, monkeypatch):
 )
 def test_a_faulty_model_gets_a_status_and_the_rest_build(formula, condition, words, tmp_path):
     models = seed(("bad", formula, condition), ("good", "output_quality ~ composite_usage", None))
-    results = run_regressions(ROWS, models, tmp_path)
+    results = run(ROWS, models, tmp_path)
     fits = table(results, "fits")
     assert fits["status"].to_list() == ["not_estimable", "ok"]
     assert words in fits["reason"][0]
@@ -157,9 +147,9 @@ def test_a_faulty_model_gets_a_status_and_the_rest_build(formula, condition, wor
     "rows", [ROWS.clear(), ROWS.with_columns(output_quality=pl.lit(None, int))]
 )
 def test_the_papers_models_without_grades(rows, tmp_path):
-    models = pl.read_csv(Path(__file__).parents[3] / "seeds/regressions.csv")
+    models = seed(*pl.read_csv(Path(__file__).parents[3] / "seeds/regressions.csv").rows())
     rows = rows.with_columns(avg_response_coherence=1.0, avg_distance_to_frontier=1.0)
-    reasons = table(run_regressions(rows, models, tmp_path), "fits")["reason"]
+    reasons = table(run(rows, models, tmp_path), "fits")["reason"]
     assert reasons.to_list() == ["There are no rows to fit."] * 16
 
 
@@ -184,11 +174,13 @@ def test_the_seed_has_the_papers_parameter_counts():
     ],
 )
 def test_filters_split_only_at_the_outermost_and(condition, counts):
-    kept, dropped = apply_filter(ROWS, condition)
+    kept, dropped = apply_filter(ROWS, condition, KEYS["subtask"])
     assert list(dropped.values()) == counts
     assert len(kept) == 360 - sum(counts)
 
 
 def test_an_id_in_quotes_is_that_id_alone():
     rows = pl.DataFrame({"participant_id": "p", "subtask_id": ["1.1", "1.10"]})
-    assert apply_filter(rows, "subtask_id != '1.1'")[0]["subtask_id"].to_list() == ["1.10"]
+    assert apply_filter(rows, "subtask_id != '1.1'", ["subtask_id"])[0]["subtask_id"].to_list() == [
+        "1.10"
+    ]

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from atwork.report.figures.canvas import BLUE, MUTED, WIDTH, Canvas, house_style, ink_on, shorten
 from atwork.report.results import Row, grouped
-from atwork.report.wording import decimal, term_label
+from atwork.report.wording import decimal
 
 GUTTER = 26
 PANEL = (WIDTH - GUTTER) / 2
@@ -18,11 +18,11 @@ PANEL = (WIDTH - GUTTER) / 2
 @house_style()
 def coefficient_plot(terms: Mapping[str, list[Row]], is_synthetic: bool) -> str:
     """A panel for each term, with a line for each model that has it."""
-    pitch, indent = 12, 84
+    pitch, indent = 12, 118
     corners, height = _pack([len(rows) * pitch + 46 for rows in terms.values()])
     canvas = Canvas(WIDTH, height, is_synthetic)
-    for (term, rows), (left, top) in zip(terms.items(), corners, strict=True):
-        canvas.text(left, top + 7, shorten(term_label(term), PANEL, 9.2), weight="bold")
+    for (title, rows), (left, top) in zip(terms.items(), corners, strict=True):
+        canvas.text(left, top + 7, shorten(title, PANEL, 9.2), weight="bold")
         axes = canvas.axes(left + indent, top + 16, PANEL - indent - 12, len(rows) * pitch)
         axes.axvline(0, color=MUTED, linewidth=0.6)
         for y, row in enumerate(rows):

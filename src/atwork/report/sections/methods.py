@@ -1,13 +1,22 @@
 """A methods paragraph, from the settings, models and packages that the build really used."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from atwork.report.fits import Fit
+from atwork.measures.semantic import SIZES
+from atwork.report.fits import KINDS, Fit
 from atwork.report.results import Results
 from atwork.report.sections.problems import scoring
 from atwork.report.wording import counted, in_prose, listed, percent
 
 CODER_RULES = {"any": "any coder gave it", "majority": "most of the utterance's readers gave it"}
+WAYS = {
+    "Laplace": "Logits with more random effects used Laplace's approximation.",
+    "REML": "Linear mixed models were fitted by REML, with Satterthwaite's degrees of freedom.",
+    "HC3": "Least squares on one row per person had HC3 standard errors.",
+    "clustered": "Where rows shared a person who had no random intercept, errors were clustered "
+    "by participant, by the jackknife (CR3).",
+}
 
 
 def methods_paragraph(results: Results, fits: list[Fit]) -> str:
@@ -34,6 +43,8 @@ def _dialogue(results: Results) -> Iterator[str]:
     n = results.row("select count(*) as people, count(excluded) as excluded from stg_participants")
     exclusions = f", after excluding {n['excluded']}" if n["excluded"] else ""
     yield f"It covers {counted(n['people'] - n['excluded'], 'participant')}{exclusions}."
+    if not results.rows("select 1 from fct_mentions limit 1"):
+        return
     rule = settings["coder_rule"]
     edges = "parent-child" + (" and dependency" if settings["distance_edges"] == "all" else "")
     mentions = "all mentions" if settings["frontier_mentions"] == "all" else "mentions outside it"
@@ -57,8 +68,9 @@ def _usage(results: Results) -> Iterator[str]:
             "Coded quotations" if settings["passage_unit"] == "quote" else "Whole coded responses"
         )
         yield (
-            f"{unit} and the reports were cut into half-overlapping chunks of 20, 50 and 100 "
-            f"words, and compared by the cross-encoder {models['similarity_model']}."
+            f"{unit} and the reports were cut into half-overlapping chunks of "
+            f"{listed(list(map(str, SIZES)))} words, and compared by the cross-encoder "
+            f"{models['similarity_model']}."
         )
         yield from scoring(results)
         if results.rows("select 1 from int_semantic_scores where not is_exact limit 1"):
@@ -100,24 +112,39 @@ def _cite(name: str, revision: str | None, precision: str | None) -> str:
 def _regressions(results: Results, fits: list[Fit]) -> Iterator[str]:
     fitted = [fit for fit in fits if fit.terms]
     if not fitted:
-        yield "No regression could be estimated."
+        yield from ["No regression could be estimated."] * bool(fits)
         return
     outcomes = {fit.outcome for fit in fitted}
-    scales = [
+    if scales := [
         f"{in_prose(scale['grade'])} ran from {scale['lowest']} to {scale['highest']}"
         for scale in results.settings["grade_scales"]
         if scale["grade"] in outcomes
-    ]
-    yield f"{listed(['Several graders were combined by the lower median', *scales])}."
-    yield f"Of {counted(len(fits), 'ordered logit')}, {len(fitted)} could be estimated."
+    ]:
+        yield f"{listed(['Several graders were combined by the lower median', *scales])}."
+    kinds = Counter(KINDS[fit.row["family"]].lower() for fit in fitted)
+    yield (
+        f"Of {counted(len(fits), 'model')}, {len(fitted)} could be estimated: "
+        f"{listed([counted(n, kind) for kind, n in kinds.items()])}. Each had one row per unit of "
+        "its outcome."
+    )
+    used = {fit.row[key] for fit in fitted for key in ("method", "errors")}
     if points := sorted({fit.row["quadrature_points"] for fit in fitted} - {None}):
         span = f"{points[0]} to {points[-1]}" if points[1:] else points[0]
         yield (
-            "Random effects were normal with an unstructured covariance, and were integrated by "
-            f"adaptive Gauss-Hermite quadrature with {span} points per dimension."
+            "In logits with one grouping, normal random effects with an unstructured covariance "
+            f"were integrated by adaptive Gauss-Hermite quadrature, with {span} points each."
+        )
+    yield from (sentence for way, sentence in WAYS.items() if way in used)
+    if any(fit.row["paper_model"] for fit in fitted):
+        yield (
+            "The paper's questions were tested in models that add the predictors' means by subtask "
+            "and by participant, with crossed random intercepts and slopes for both."
         )
     if n := sum(fit.row["status"] == "boundary" for fit in fitted):
         yield f"The random effects of {counted(n, 'fit')} lay on a boundary."
-    yield "Intervals are 95% Wald intervals from the observed information."
+    if any(not fit.place for fit in fitted):
+        yield "Findings have 95% t intervals, and Holm's correction over each factor's pairs."
+    if any(fit.place for fit in fitted):
+        yield "The paper's own models are replicated with normal Wald intervals."
     if n := results.settings["bootstrap_replicates"]:
-        yield f"A parametric bootstrap drew {counted(n, 'replicate')} per model."
+        yield f"The bootstrap drew {counted(n, 'replicate')} per model."

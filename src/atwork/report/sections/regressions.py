@@ -1,5 +1,6 @@
 """The regression tables in the paper's layout, with their coefficients and predictions."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -18,13 +19,14 @@ from atwork.report.blocks import (
     tabulate,
 )
 from atwork.report.figures.estimates import coefficient_plot, probability_plot
-from atwork.report.fits import Fit
+from atwork.report.fits import KINDS, Fit
 from atwork.report.results import Results, Row, grouped
 from atwork.report.wording import (
     STARS,
     decimal,
     factors,
     in_prose,
+    one,
     p_equals,
     probability,
     stars,
@@ -42,6 +44,7 @@ TOPICS = {
 }
 GROUPS = {
     "fixed": "Fixed effects",
+    "intercept": "Fixed effects",
     "cutpoint": "Cutpoints",
     "variance": "Random effects",
     "covariance": "Random effects",
@@ -55,6 +58,37 @@ TERM_COLUMNS: dict[str, tuple[str, Format]] = {
     "ci_high": ("95% CI high", decimal),
     "odds_ratio": ("Odds ratio", decimal),
 }
+BY_T: dict[str, tuple[str, Format]] = {
+    "estimate": ("Coefficient", decimal),
+    "std_error": ("Std. error", decimal),
+    "df": ("df", one),
+    "p_value_t": ("p", probability),
+    "ci_low_t": ("95% CI low", decimal),
+    "ci_high_t": ("95% CI high", decimal),
+    "odds_ratio": ("Odds ratio", decimal),
+}
+METHODS = {
+    "quadrature": "Maximum likelihood, by adaptive quadrature",
+    "Laplace": "Maximum likelihood, by Laplace's approximation",
+    "ML": "Maximum likelihood",
+    "REML": "REML, with Satterthwaite's degrees of freedom",
+    "least squares": "Least squares",
+}
+ERRORS = {
+    "model": "",
+    "HC3": ", with HC3 errors",
+    "clustered": ", with errors clustered by participant",
+}
+WITHIN = (
+    "Subtasks differ in difficulty, and people ask about the hard ones. So each of the paper's "
+    "questions is answered within subtasks and people: its model gains the predictors' means by "
+    "subtask and by participant, and a random intercept and slope for both."
+)
+REPLICATION = (
+    "These are the models of “Evaluations at Work”, numbered as there, with this study's figures. "
+    "They take no account of how subtasks differ, so their p-values can be much too small, and no "
+    "finding rests on them."
+)
 FIT_LINES: dict[str, tuple[str, Format]] = {
     "n_obs": ("Observations", whole),
     "n_groups": ("Groups", whole),
@@ -65,30 +99,62 @@ INTERVAL: dict[str, Format] = {"95% CI low": decimal, "95% CI high": decimal}
 
 
 def regressions(results: Results, fits: list[Fit]) -> Section:
+    if not fits:
+        return Section("regressions", "Regressions", [])
     fitted = [fit for fit in fits if fit.terms]
-    blocks: list[Block] = [Text("The study lists no models in seeds/regressions.csv.")]
-    status = Fold("Every model's formula, filter and status", [_status(fits)])
-    if fits and not fitted:
-        first = f"{fits[0].label}: {fits[0].row['reason']}"
-        blocks = [Text(f"No model could be estimated. {first}"), status]
-    elif fitted:
-        blocks = [
-            Text(
-                "Ordered logits, with one row per participant and subtask. Tables are numbered as "
-                "in the paper, “Evaluations at Work”; the figures in them are this study's."
-            ),
-            *_tables(fits),
-            status,
-            *_coefficients(results, fitted),
-            *_predictions(results, fitted),
-        ]
+    blocks: list[Block] = [*_ours(results, [fit for fit in fitted if not fit.place])]
+    if replicas := [fit for fit in fits if fit.place]:
+        blocks += [Heading("Replication of the paper's models"), *_replication(replicas)]
+    blocks.append(Fold("Every model's formula, family and status", [_status(fits)]))
+    blocks += [*_coefficients(results, fitted), *_predictions(results, fitted)]
     return Section("regressions", "Regressions", blocks)
 
 
-def _tables(fits: list[Fit]) -> Iterator[Block]:
-    for table, members in groupby(fits, lambda fit: fit.table):
+def _ours(results: Results, fitted: list[Fit]) -> Iterator[Block]:
+    if fitted:
+        yield Heading("The models behind the findings")
+    yield from (in_full(fit) for fit in fitted if not fit.row["paper_model"])
+    if within := [in_full(fit) for fit in fitted if fit.row["paper_model"]]:
+        yield Text(WITHIN)
+        yield Fold("The paper's questions, within subtasks and people", within)
+    if names := [fit.name for fit in fitted if fit.means and not fit.row["paper_model"]]:
+        yield Fold("Marginal means and contrasts", list(_means_and_contrasts(results, names)))
+
+
+def _means_and_contrasts(results: Results, names: list[str]) -> Iterator[Table | Text]:
+    chosen = "where list_contains(?, model)"
+    start: dict[str, Format] = {"Model": str, "Factor": term_label, "Level": str}
+    yield tabulate(
+        "marginal_means",
+        "Marginal means",
+        results.frame(f"select * exclude (df) from fct_model_means {chosen}", names),
+        start | {"Mean": decimal, "Std. error": decimal} | INTERVAL,
+        "Other factors' levels weigh equally, and numbers are held at their means. For a logit, "
+        "the means are in log odds.",
+    )
+    yield tabulate(
+        "contrasts",
+        "Contrasts between levels",
+        results.frame(
+            f"select * exclude (std_error, p_value) from fct_model_contrasts {chosen}", names
+        ),
+        start
+        | {"Against": str, "Difference": decimal, "df": one}
+        | INTERVAL
+        | {"Holm's p": probability, "Effect size": two},
+        "The intervals are unadjusted. The effect size is d for a linear model, and otherwise "
+        "the odds ratio.",
+    )
+
+
+def _replication(fits: list[Fit]) -> Iterator[Block]:
+    if not any(fit.terms for fit in fits):
+        yield Text(f"None could be estimated. {fits[0].label}: {fits[0].row['reason']}")
+        return
+    yield Text(REPLICATION)
+    for table, members in groupby(fits, lambda fit: fit.place[0]):
         family = list(members)
-        if not family[0].number:
+        if not family[0].place[1:]:
             yield from map(in_full, family)
         elif not any(fit.terms for fit in family):
             yield Text(f"Table {table} is empty. {' '.join(_remarks(family))}")
@@ -99,32 +165,36 @@ def _tables(fits: list[Fit]) -> Iterator[Block]:
 
 
 def in_full(fit: Fit) -> Table | Text:
-    """The layout of the paper's Tables 3 and 4."""
-    row = fit.row
+    """The layout of the paper's Tables 3 and 4. Any other model's tests are by t."""
+    row, columns = fit.row, dict(TERM_COLUMNS if fit.place else BY_T)
     if not fit.terms:
         return Text(f"{fit.label} has no estimate. {row['reason']}")
+    if fit.is_linear:
+        del columns["odds_ratio"]
     lines = []
     for group, terms in groupby(fit.terms.values(), lambda term: GROUPS[term["kind"]]):
-        lines.append(_heading(group, len(TERM_COLUMNS)))
+        lines.append(_heading(group, len(columns)))
         for term in terms:
+            shown = term if term["p_value"] is not None else term | {"df": None}
             cells = [
-                Cell() if term[key] is None else Cell.of(term[key], form)
-                for key, (_, form) in TERM_COLUMNS.items()
+                Cell() if shown[key] is None else Cell.of(shown[key], form)
+                for key, (_, form) in columns.items()
             ]
             lines.append(Line([Cell.of(term_label(term["term"])), *cells]))
     note = f"{fit.sample}" + (f", where {row['filter']}" if row["filter"] else "")
-    note += f". Log likelihood {two(row['log_likelihood'])}, AIC {two(row['aic'])}."
+    note += f". {METHODS[row['method']]}{ERRORS[row['errors']]}."
+    note += f" Log likelihood {two(row['log_likelihood'])}, AIC {two(row['aic'])}."
     if row["lr_p_value"] is not None:
         note += (
-            f" Against the plain ordered logit: {row['lr_distribution']} = "
+            f" Against no random effects: {row['lr_distribution']} = "
             f"{two(row['lr_statistic'])}, {p_equals(row['lr_p_value'])}."
         )
     if row["reason"]:
         note += f" {row['reason']}"
-    topic = TOPICS[fit.table] if fit.table else "Ordered logit"
+    topic = TOPICS[fit.place[0]] if fit.place else KINDS[row["family"]]
     caption = f"{fit.label}. {topic}: {in_prose(fit.outcome)}"
-    header = ["Parameter", *(heading for heading, _ in TERM_COLUMNS.values())]
-    name = fit.file_name if fit.table else f"model-{fit.file_name}"
+    header = ["Parameter", *(heading for heading, _ in columns.values())]
+    name = fit.file_name if fit.place else f"model-{fit.file_name}"
     return Table(name, caption, header, lines, note)
 
 
@@ -153,11 +223,11 @@ def side_by_side(family: list[Fit]) -> Table:
     if len(filters) == 1 and all(filters):
         note.append(f"Rows where {filters.pop()}.")
     outcomes = " or ".join(dict.fromkeys(in_prose(fit.outcome) for fit in family))
-    table = family[0].table or 0
+    table = family[0].place[0]
     return Table(
         f"table{table}",
         f"Table {table}. {TOPICS[table]}: {outcomes}",
-        ["Parameter", *(f"Model {fit.number}" for fit in family)],
+        ["Parameter", *(f"Model {fit.place[1]}" for fit in family)],
         lines,
         " ".join([*note, *_remarks(family)]),
     )
@@ -180,7 +250,7 @@ def _heading(text: str, n_blank: int) -> Line:
 
 
 def _remarks(family: list[Fit]) -> Iterator[str]:
-    rows = ({"number": fit.number, **fit.row} for fit in family if fit.row["reason"])
+    rows = ({"number": fit.place[1], **fit.row} for fit in family if fit.row["reason"])
     for reason, alike in grouped(rows, "reason").items():
         numbers = ", ".join(str(row["number"]) for row in alike)
         state = "" if alike[0]["status"] == "boundary" else ", no estimate"
@@ -191,37 +261,51 @@ def _status(fits: list[Fit]) -> Table:
     lines = []
     for fit in fits:
         row = fit.row
-        cells = (fit.label, row["formula"], row["filter"], row["status"].replace("_", " "))
-        lines.append(Line([Cell.of(cell) for cell in (*cells, row["reason"])]))
-    return Table("models", "The models", ["Model", "Formula", "Filter", "Status", "Reason"], lines)
+        cells = [fit.label, *(row[key] for key in ("formula", "filter", "family", "level"))]
+        cells += [row["status"].replace("_", " "), row["reason"]]
+        lines.append(Line([Cell.of(cell) for cell in cells]))
+    header = ["Model", "Formula", "Filter", "Family", "One row per", "Status", "Reason"]
+    return Table("models", "The models", header, lines)
 
 
 def _coefficients(results: Results, fitted: list[Fit]) -> Iterator[Block]:
-    rows = [{"label": fit.label, **fit.terms[name]} for fit in fitted for name in fit.coefficients]
-    if rows:
+    panels: dict[str, list[Row]] = defaultdict(list)
+    has_several = len({(fit.outcome, fit.is_linear) for fit in fitted}) > 1
+    for fit in fitted:
+        scale = f": {in_prose(fit.outcome)}{'' if fit.is_linear else ', log odds'}" * has_several
+        for name, term in ((name, fit.terms[name]) for name in fit.coefficients):
+            by_t = {} if fit.place else {end: term[f"{end}_t"] for end in ("ci_low", "ci_high")}
+            if not (fit.row["paper_model"] and f"(1 + {name} |" not in fit.row["formula"]):
+                panels[term_label(name) + scale].append(term | by_t | {"label": fit.label})
+    if panels:
         yield Heading("Coefficients")
         yield Figure(
             "coefficients",
-            "Each coefficient in log odds, with its 95% interval, in every model that has it. A "
-            "filled point's interval leaves out 0. Panels have their own scales. In a model with "
-            "an interaction, a main effect holds where the other variable is 0.",
-            coefficient_plot(grouped(rows, "term"), results.is_synthetic),
+            "Each coefficient with its 95% interval, in every model that has it: in log odds, or "
+            "in a continuous outcome's units. A filled point's interval leaves out 0. Panels have "
+            "their own scales. Beside an interaction, a main effect holds where the other is 0.",
+            coefficient_plot(panels, results.is_synthetic),
         )
 
 
 def _predictions(results: Results, fitted: list[Fit]) -> Iterator[Block]:
+    asked = results.frame("select paper_model, term from fct_findings").rows()
+    papers = {model for model, _ in asked}
+    shown = [
+        fit.name for fit in fitted if not fit.is_linear and (not fit.place or fit.name in papers)
+    ]
     predictions = results.frame(
         """select model, variable, value, category, probability, ci_low, ci_high
         from fct_model_predictions where list_contains(?, model)
         order by list_position(?, model), variable, try_cast(value as double), value,
             try_cast(category as double), category""",
-        *[[fit.name for fit in fitted if fit.headlines] or [""]] * 2,
+        *[shown or [""]] * 2,
     )
     by_model = grouped(predictions.to_dicts(), "model")
     panels: dict[tuple[str, str], list[Row]] = {}
     for fit in fitted:
         for variable, rows in grouped(by_model[fit.name], "variable").items():
-            if fit.table is None or variable in fit.headlines:
+            if not fit.place or (fit.name, variable) in asked:
                 panels[term_label(variable), f"{fit.label}: {in_prose(fit.outcome)}"] = rows
     if not panels:
         return

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from atwork.report.blocks import Block, Fold, Format, Section, Table, Text, tabulate
 from atwork.report.fits import Fit
 from atwork.report.results import Results
-from atwork.report.wording import decimal, probability, term_label, two, whole
+from atwork.report.wording import counted, decimal, probability, term_label, two, whole
 
 TERMS = "fct_model_terms as terms inner join listed using (model)"
 CHECKS = f"{TERMS} inner join fct_model_robustness as checks using (model, term)"
@@ -13,11 +13,11 @@ CHECKS = f"{TERMS} inner join fct_model_robustness as checks using (model, term)
 
 def robustness(results: Results, fits: list[Fit]) -> Section:
     if not any(fit.coefficients for fit in fits):
-        return Section("robustness", "Robustness", [Text("There is no estimate to check.")])
+        return Section("robustness", "Robustness", [])
     labels = {fit.name: fit.label for fit in fits}
 
     def table(
-        name: str, caption: str, query: str, columns: Mapping[str, Format], note: str, empty: str
+        name: str, caption: str, query: str, columns: Mapping[str, Format], note: str
     ) -> Table | Text:
         """`listed` gives the query each model's place in the report."""
         frame = results.frame(
@@ -25,7 +25,7 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
             + query,
             list(labels),
         )
-        return tabulate(name, caption, frame, {"Model": labels.__getitem__, **columns}, note, empty)
+        return tabulate(name, caption, frame, {"Model": labels.__getitem__, **columns}, note)
 
     influence = table(
         "leave_one_out",
@@ -45,7 +45,6 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
             "No estimate": whole,
         },
         "The last three columns count the participants whose absence has that result.",
-        "no fitted model groups its rows.",
     )
     adjusted = table(
         "length_adjusted",
@@ -64,7 +63,6 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
         },
         "The raw similarity grows with a passage's length; the adjusted one does not. Each "
         "composite has its own scale, so compare signs and p-values before sizes.",
-        "no fitted model uses the composite.",
     )
     intervals = table(
         "intervals",
@@ -82,7 +80,6 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
         },
         "The t interval covers better with few participants. The bootstrap needs the setting "
         "bootstrap_replicates. A slope's range describes people, and is not a confidence interval.",
-        "there is no coefficient.",
     )
     odds = table(
         "proportional_odds",
@@ -91,26 +88,25 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
         from fct_model_proportional_odds inner join listed using (model) order by place, term""",
         {"Term": term_label, "LR statistic": two, "df": whole, "p": probability, "Remark": str},
         "A small p means that the coefficient differs between cutpoints.",
-        "none could be made.",
     )
     comparisons = table(
         "comparisons",
         "Nested models, compared on the same rows",
-        """select model, reduced_model, n_obs, aic, reduced_aic, statistic, df, p_value, reason
+        """select model, reduced_model, n_obs, aic, reduced_aic, statistic, distribution,
+            p_value, reason
         from fct_model_comparisons inner join listed using (model)
-        where aic is not null order by place, reduced_model""",
+        where aic is not null or p_value is not null order by place, reduced_model""",
         {
             "Against": labels.__getitem__,
             "Rows": whole,
             "AIC": two,
             "Its AIC": two,
-            "LR statistic": two,
-            "df": whole,
+            "Statistic": two,
+            "Reference": str,
             "p": probability,
             "Remark": str,
         },
         "The smaller model is fitted again on the larger one's rows. A small p favours the larger.",
-        "no two fitted models are nested.",
     )
     dropped = table(
         "dropped_rows",
@@ -119,30 +115,37 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
         from fct_model_dropped_rows inner join listed using (model) order by place, step""",
         {"Cause": str, "Dropped": whole, "Remaining": whole},
         "A row counts under the first cause that applies.",
-        "none.",
     )
     blocks: list[Block] = [Text(_summary(results))]
-    for block in (influence, adjusted, intervals, odds, comparisons, dropped):
-        blocks.append(Fold(block.caption, [block]) if isinstance(block, Table) else block)
+    tables = (influence, adjusted, intervals, odds, comparisons, dropped)
+    blocks += [Fold(block.caption, [block]) for block in tables if isinstance(block, Table)]
     return Section("robustness", "Robustness", blocks)
 
 
 def _summary(results: Results) -> str:
+    """Of the findings that are one coefficient, by their own t test."""
     n = results.row(
-        """select count(*) as total, count(*) filter (is_clear) as clear,
-            count(*) filter (is_clear and most_influential is not null) as left_out,
-            count(*) filter (is_clear and most_influential is not null
-                and n_significance_changes + n_sign_changes + n_without_estimate = 0) as stable,
-            count(*) filter (is_clear and adjusted_status is not null) as adjusted,
-            count(*) filter (is_clear and adjusted_p_value < 0.05
-                and adjusted_estimate * estimate > 0) as kept
-        from (select *, p_value < 0.05 as is_clear from fct_model_robustness)"""
+        """with absent as (
+            select model, term, bool_and(coalesce(
+                absent.p_value_t < 0.05 and absent.estimate * findings.estimate > 0, false
+            )) as is_stable
+            from fct_model_leave_one_out as absent
+            inner join fct_findings as findings using (model, term) group by all
+        )
+        select count(*) as total, count(*) filter (is_clear) as clear,
+            count(is_stable) filter (is_clear) as left_out,
+            count(*) filter (is_clear and is_stable) as stable,
+            count(adjusted_status) filter (is_clear) as adjusted,
+            count(*) filter (is_clear and adjusted_p_value_t < 0.05
+                and adjusted_estimate * findings.estimate > 0) as kept
+        from (select *, p_value < 0.05 as is_clear from fct_findings) as findings
+        left join absent using (model, term) left join fct_model_robustness using (model, term)"""
     )
-    text = f"Across the fitted models, {n['clear']} of {n['total']} coefficients have p < 0.05."
+    text = f"Of {counted(n['total'], 'finding')}, p is below 0.05 in {n['clear']}."
     if n["left_out"]:
         text += (
             f" Whichever participant is left out, {n['stable']} of the {n['left_out']} that could "
-            "be checked keep that and their sign."
+            "be checked keep that, before any correction, and their sign."
         )
     if n["adjusted"]:
         text += (

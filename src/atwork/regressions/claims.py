@@ -1,0 +1,45 @@
+"""What a fitted model lets the summary say, always by t."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from atwork.formulas.parsing import columns_of
+from atwork.mixed.result import Result
+from atwork.regressions.levels import source_of
+
+IDS = ("participant_id", "subtask_id")
+BY_T = {"ci_low_t": "ci_low", "ci_high_t": "ci_high", "p_value_t": "p_value", "df": "df"}
+
+
+def claims(result: Result, contrasts: pd.DataFrame, only: str | None) -> list[dict[str, Any]]:
+    """A factor's claims are its pairs of levels, with Holm's p. Any other term's is its own."""
+    terms, spec, found = result.terms(), result.design.specs[0], []
+    predictors = result.design.formula.predictors
+    for term, places in list(spec.term_indices.items())[1:]:
+        variables = list(dict.fromkeys(name for part in term.factors for name in columns_of(part)))
+        # Beside its column, a mean only holds that column's groups apart.
+        if any(name in IDS or name != source_of(name) in predictors for name in variables):
+            continue
+        if only and variables != [only]:
+            continue
+        pairs = contrasts[contrasts["variable"].isin(variables * (len(variables) == 1))]
+        if len(pairs):
+            found += [_of_pair(pair) for pair in pairs.to_dict("records")]
+        elif len(places) == 1 or len(term.factors) > 1:  # a spline's columns mean nothing alone
+            kind = "slope" if len(term.factors) == 1 else "interaction"
+            for name in (result.fixed_names[place - 1] for place in places):
+                row = terms.loc[name]
+                found.append(
+                    {"term": name, "kind": kind, "variable": str(term), "estimate": row["estimate"]}
+                    | {ours: row[theirs] for theirs, ours in BY_T.items()}
+                )
+    unique = {claim["term"]: claim for claim in found if not np.isnan(claim["p_value"])}
+    return [claim | {"place": place} for place, claim in enumerate(unique.values(), 1)]
+
+
+def _of_pair(pair: dict[Any, Any]) -> dict[str, Any]:
+    name = f"{pair['variable']}[{pair['level']} - {pair['base_level']}]"
+    term = pair["term"] if isinstance(pair["term"], str) else name
+    return pair | {"term": term, "kind": "contrast", "p_value": pair["p_holm"]}

@@ -1,0 +1,180 @@
+"""Each row of fct_findings as a sentence, with its evidence and cautions."""
+
+import math
+from collections.abc import Iterator
+
+from atwork.report.blocks import Finding
+from atwork.report.fits import Fit, paper_label
+from atwork.report.results import Results, Row
+from atwork.report.wording import (
+    decimal,
+    factors,
+    figures,
+    in_prose,
+    listed,
+    p_equals,
+    variable_of,
+)
+
+ALPHA = 0.05
+FEW_DF = 5
+# A predictor as a sentence's subject, and the step that its estimate refers to.
+SUBJECTS = {
+    "in_transcript": ("Discussing a subtask with the model", "against subtasks not discussed"),
+    "composite_usage": ("More use of the model's content", "per unit of composite usage"),
+    "avg_response_coherence": (
+        "A more scattered response",
+        "per step of average response coherence, where higher is more scattered",
+    ),
+    "median_diversity": ("A turn that ranged more widely", "per step of median diversity"),
+    "avg_distance_to_frontier": (
+        "Greater distance from what had already been discussed",
+        "per step of average distance to the frontier",
+    ),
+    "ai_share": ("A larger AI share of the report", "for a share of 100% against 0%"),
+}
+SCOPES = {
+    None: "",
+    "completeness >= 1": " among attempted subtasks",
+    "completeness >= 1 and in_transcript": " among attempted subtasks that were discussed",
+}
+CLAIMS = f"""
+    select findings.*, contrasts.effect_size, odds.p_value as odds_p_value,
+        checks.adjusted_estimate, checks.adjusted_p_value_t,
+        count(*) over (partition by findings.model, findings.variable) as n_alike,
+        (select count(*) from fct_model_leave_one_out as absent
+            where absent.model = findings.model and absent.term = findings.term
+                and (absent.p_value_t < {ALPHA}) != (findings.p_value < {ALPHA})) as n_swaying
+    from fct_findings as findings
+    left join fct_model_robustness as checks using (model, term)
+    left join fct_model_proportional_odds as odds using (model, term)
+    left join fct_model_contrasts as contrasts using (model, variable, level, base_level)
+    order by finding_order"""
+
+
+def claims(results: Results, fits: list[Fit]) -> list[Finding]:
+    by_name = {fit.name: fit for fit in fits}
+    return [_finding(claim, by_name[claim["model"]]) for claim in results.rows(CLAIMS)]
+
+
+def _finding(claim: Row, fit: Fit) -> Finding:
+    is_pair = claim["kind"] == "contrast"
+    first, *partners = [claim["variable"]] if is_pair else factors(claim["term"])
+    outcome, direction = in_prose(fit.outcome), _direction(claim["estimate"], claim["p_value"])
+    measure = "Difference" if fit.is_linear else "Odds ratio"
+    if partners:
+        verb = "varied" if direction else "did not clearly vary"
+        sentence = f"The association of {fit.in_prose(first)} with {outcome} {verb} with "
+        sentence += listed([fit.in_prose(partner) for partner in partners])
+        measure = "Difference of differences" if fit.is_linear else "Ratio of odds ratios"
+        step = "for the interaction"
+    elif is_pair and first not in SUBJECTS:
+        one, other = f"{in_prose(first)} “{claim['level']}”", f"“{claim['base_level']}”"
+        link = (
+            f"was {direction} with {one} than with"
+            if direction
+            else f"did not clearly differ between {one} and"
+        )
+        sentence = f"{outcome[0].upper()}{outcome[1:]} {link} {other}"
+        step = f"for “{claim['level']}” against {other}"
+    else:
+        subject, step = SUBJECTS.get(first, (f"A higher value of {in_prose(first)}", "per unit"))
+        link = f"was associated with {direction}" if direction else "had no clear association with"
+        sentence = f"{subject} {link} {outcome}"
+    condition = fit.row["filter"]
+    sentence += SCOPES.get(condition, f" in the rows where {condition}")
+    moderators = fit.moderators(":".join([first, *partners]))
+    if moderators and is_pair:
+        sentence += f", on average over {listed([in_prose(variable_of(m)) for m in moderators])}"
+    elif moderators:
+        sentence += f", with {listed([_at_zero(fit, part) for part in moderators])}"
+    evidence = f"{measure} {_interval(claim, fit)} {step}"
+    evidence += "" if partners else _adjusted_for(fit, [first, *moderators])
+    evidence += f".{_means(claim, fit)} Model {fit.label}: {fit.sample}."
+    return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction)))
+
+
+def _direction(estimate: float, p_value: float) -> str | None:
+    return None if p_value >= ALPHA else "higher" if estimate > 0 else "lower"
+
+
+def _at_zero(fit: Fit, part: str) -> str:
+    base = fit.base_level(part)
+    return f"{in_prose(variable_of(part))} " + (f"“{base}”" if base else "at 0")
+
+
+def _interval(claim: Row, fit: Fit) -> str:
+    values = [claim[key] for key in ("estimate", "ci_low", "ci_high")]
+    if fit.is_linear:
+        estimate, low, high = (figures(value, values[2] - values[1]) for value in values)
+    else:
+        # With enough decimals that a limit does not round to 1 and hide its side.
+        ratios = list(map(_ratio, values))
+        places = next((n for n in range(2, 6) if all(round(x, n) != 1 for x in ratios[1:])), 6)
+        estimate, low, high = (decimal(ratio, places) for ratio in ratios)
+    holm = f" after Holm's correction for {claim['n_alike']} pairs" * _is_corrected(claim)
+    return f"{estimate} (95% CI {low} to {high}, {p_equals(claim['p_value'])}{holm})"
+
+
+def _ratio(log_odds: float) -> float:
+    return math.exp(min(log_odds, 700))
+
+
+def _is_corrected(claim: Row) -> bool:
+    return claim["kind"] == "contrast" and claim["n_alike"] > 1
+
+
+def _adjusted_for(fit: Fit, named: list[str]) -> str:
+    others = dict.fromkeys(variable_of(part) for term in fit.coefficients for part in factors(term))
+    shown = [name for name in others if name not in map(variable_of, named)]
+    within = ""
+    if fit.row["paper_model"]:
+        within, shown = (
+            ", within subtasks and people",
+            [name for name in shown if "_mean(" not in name],
+        )
+    return within + (f", adjusting for {listed(list(map(in_prose, shown)))}" if shown else "")
+
+
+def _means(claim: Row, fit: Fit) -> str:
+    if not fit.is_linear or claim["kind"] != "contrast":
+        return ""
+    means = (
+        fit.means[claim["variable"]][claim[key]]["estimate"] for key in ("level", "base_level")
+    )
+    one, other = (figures(mean, claim["ci_high"] - claim["ci_low"]) for mean in means)
+    return f" The marginal means are {one} and {other} (d = {decimal(claim['effect_size'], 2)})."
+
+
+def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
+    if claim["paper_agrees"] is False:
+        theirs = _direction(claim["paper_estimate"], claim["paper_p_value"])
+        size = claim["paper_estimate"]
+        shown = (
+            f"difference {decimal(size)}"
+            if fit.is_linear
+            else f"odds ratio {decimal(_ratio(size), 2)}"
+        )
+        yield (
+            f"The paper's model ({paper_label(claim['paper_model'])}) disagrees: it finds "
+            + (f"{theirs} {in_prose(fit.outcome)}" if theirs else "no clear association")
+            + f" ({shown}, {p_equals(claim['paper_p_value'])}). It takes no account of how "
+            "subtasks differ, which can make an effect or hide one, so rely on the figure above."
+        )
+    if fit.row["level"] == "subtask" and "subtask_id" not in fit.row["formula"]:
+        yield (
+            "This model takes no account of how subtasks differ, so its interval may be much too "
+            "narrow. Add (1 | subtask_id) and the predictor's subtask_mean to its formula."
+        )
+    if claim["df"] < FEW_DF:
+        yield f"With so few people or subtasks (df = {claim['df']:.3g}), only a large effect can show."
+    if not _is_corrected(claim):  # the checks' p-values are not
+        if n := claim["n_swaying"]:
+            who = "one participant" if n == 1 else f"any one of {n} participants"
+            yield f"Leaving out {who} moves p across {ALPHA}."
+        p = claim["adjusted_p_value_t"]
+        if p is not None and (adjusted := _direction(claim["adjusted_estimate"], p)) != direction:
+            change = "the direction reverses" if adjusted and direction else p_equals(p)
+            yield f"With length-adjusted similarity, {change}."
+    if (p := claim["odds_p_value"]) is not None and p < ALPHA:
+        yield f"The ratio differs between grades (proportional odds, {p_equals(p)})."
