@@ -1,6 +1,6 @@
 -- Does each side grow more or less scattered as a dialogue goes on?
 with placed as (
-    select *, ntile(4) over (partition by participant_id, speaker order by turn) as quarter
+    select *, ntile(4) over (partition by participant_id, task, speaker order by turn) as quarter
     from {{ ref('fct_utterances') }}
 )
 

@@ -6,6 +6,12 @@ with people as (
         avg(output_quality) filter (completeness >= 1) as mean_quality
     from {{ ref('fct_participant_subtasks') }}
     group by participant_id
+),
+
+origins as (
+    select participant_id, avg(ai_share) as ai_share
+    from {{ ref('fct_attempts') }}
+    group by participant_id
 )
 
 select
@@ -16,7 +22,7 @@ select
     avg(people.mean_usage) as mean_usage,
     avg(people.mean_quality) as mean_quality
 from {{ ref('dim_participants') }} as participants
-inner join {{ ref('fct_report_origins') }} as origins using (participant_id)
+left join origins using (participant_id)
 left join people using (participant_id)
 group by participants.cohort
 order by participants.cohort

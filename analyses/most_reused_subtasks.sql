@@ -2,7 +2,7 @@
 select
     subtask_id,
     subtasks.name,
-    count(*) as n_participants,
+    count(distinct facts.participant_id) as n_participants,
     sum(facts.traced_words) as traced_words
 from {{ ref('fct_participant_subtasks') }} as facts
 inner join {{ ref('dim_subtasks') }} as subtasks using (subtask_id)

@@ -42,8 +42,9 @@
 
 {# dbt needs these while it parses, before the plugin can be asked. #}
 {% macro seed_names(optional_only=false) %}
-    {% set required = ['participants', 'utterances', 'subtasks', 'codes', 'regressions', 'stop_words'] %}
-    {{ return(([] if optional_only else required) + ['dependencies', 'codebook', 'coverage', 'reports', 'grades']) }}
+    {% set required = ['participants', 'utterances', 'regressions', 'stop_words'] %}
+    {% set optional = ['attempts', 'subtasks', 'dependencies', 'codebook', 'codes', 'coverage', 'reports', 'grades'] %}
+    {{ return(([] if optional_only else required) + optional) }}
 {% endmacro %}
 
 

@@ -3,8 +3,18 @@
 {%- endmacro %}
 
 
+{# The ref tells the ledger that a model's columns follow the settings. #}
 {% macro grade_names() %}
-    {{ return(fetch_list('atwork_grade_names()')) }}
+    {% do ref('stg_settings') %}
+    {{ return(fetch_list('atwork_grade_names(' ~ sql_text(tojson(var('grade_scales', {}))) ~ ')')) }}
+{% endmacro %}
+
+
+{% macro attempt_tallies() %}
+    {{ return([
+        'n_turns', 'prompt_words', 'response_words', 'n_unread', 'n_codes', 'n_subtask_codes',
+        'n_response_codes', 'n_documents', 'report_words', 'n_graded',
+    ]) }}
 {% endmacro %}
 
 

@@ -19,9 +19,10 @@ documents as (
         source_row,
         participant_id,
         document is not null
-        and source_row > min(source_row) over (partition by participant_id, document) as has_name,
+        and source_row > min(source_row) over (partition by participant_id, task, document)
+            as has_name,
         n_words > 0
-        and source_row > min(source_row) over (partition by participant_id, text) as has_text
+        and source_row > min(source_row) over (partition by participant_id, task, text) as has_text
     from {{ ref('stg_reports') }}
 )
 

@@ -1,33 +1,94 @@
 -- Accounts for everyone whose data are incomplete, or beyond the English defaults.
+-- A study need not be coded or graded, and then nobody is expected to be.
 with gaps as (
     select
-        source_row,
+        profiles.source_row,
         participant_id,
-        n_turns = 0 as no_transcript,
-        n_turns > 0 and n_subtask_codes = 0 as not_coded,
-        n_subtask_codes > 0 and n_response_codes = 0 as responses_not_coded,
-        n_subtask_codes > 0 and n_unread > 0 as partly_read,
-        report_words = 0 as no_report,
-        report_words between 1 and 19 as short_report,
-        n_graded = 0 as no_grades,
-        is_unspaced as unspaced_script,
-        is_foreign and not is_unspaced as few_stop_words
-    from {{ ref('int_participant_profiles') }}
-    inner join {{ ref('int_participant_grading') }} using (source_row)
+        ' for the task ''' || nullif(attempts.task, 'main') || '''' as subject,
+        coalesce(attempts.n_turns, 0) = 0 as no_transcript,
+        attempts.n_turns > 0 and attempts.n_subtask_codes = 0
+        and (select bool_or(codes.is_subtask) from {{ ref('stg_codes') }} as codes) as not_coded,
+        attempts.n_subtask_codes > 0 and attempts.n_response_codes = 0 as responses_not_coded,
+        attempts.n_subtask_codes > 0 and attempts.n_unread > 0 as partly_read,
+        coalesce(attempts.report_words, 0) = 0 as no_report,
+        attempts.report_words between 1 and 19 as short_report,
+        coalesce(attempts.n_graded, 0) = 0 and max(attempts.n_graded) over () > 0 as no_grades,
+        profiles.is_unspaced as unspaced_script,
+        profiles.is_foreign and not profiles.is_unspaced as few_stop_words
+    from {{ ref('int_participant_profiles') }} as profiles
+    left join {{ ref('int_attempts') }} as attempts using (participant_id)
 ),
 
 rules as (
     unpivot gaps
-    on columns(* exclude (source_row, participant_id))
+    on columns(* exclude (source_row, participant_id, subject))
     into name rule value applies
+),
+
+tasks as (
+    select
+        seed,
+        participant_id,
+        meaning as task,
+        min(source_row) as source_row,
+        bool_and(value is null) as is_blank,
+        list(meaning) over (partition by seed, participant_id) as all_tasks
+    from {{ ref('stg_cells') }}
+    where name = 'task'
+    group by seed, participant_id, meaning
+),
+
+listed as (
+    select * from tasks
+    where seed = 'attempts'
 )
 
 {{ problem_columns() }}
 
 union all by name
-select rule, 'participants' as seed, source_row, participant_id
+select rule, 'participants' as seed, source_row, participant_id, subject
 from rules
 where applies
+
+-- Blank rows that meet nothing in another seed, where named rows meet nothing in this one.
+union all by name
+select
+    'task_left_blank' as rule,
+    blank.seed,
+    blank.source_row,
+    participant_id,
+    arg_min(named.task, (named.seed, named.task)) as subject,
+    min(named.seed) as detail
+from tasks as blank
+inner join tasks as named using (participant_id)
+where
+    blank.is_blank
+    and not list_contains(named.all_tasks, 'main')
+    and not list_contains(blank.all_tasks, named.task)
+group by all
+
+union all by name
+select
+    'attempt_not_listed' as rule,
+    min(seed) as seed,
+    arg_min(source_row, seed) as source_row,
+    participant_id,
+    task as subject
+from tasks
+anti join listed using (participant_id, task)
+where (select bool_or(cells.seed = 'attempts') from {{ ref('stg_cells') }} as cells)
+group by participant_id, task
+
+union all by name
+select
+    'turn_of_two_tasks' as rule,
+    'utterances' as seed,
+    max(source_row) as source_row,
+    participant_id,
+    cast(turn as varchar) as subject
+from {{ ref('stg_utterances') }}
+group by participant_id, turn
+having count(distinct task) > 1
 
 union all by name
 select 'excluded' as rule, 'participants' as seed, source_row, participant_id, excluded as value

@@ -1,18 +1,8 @@
 -- A faulty model stops no build, but should be known before the scoring, and not after it.
-{% set measures = described_columns('fct_participant_subtasks') %}
-{% set texts = measures.values() | selectattr('data_type') | map(attribute='name') %}
-
-with columns_seen as (
-    select name, list_contains({{ sql_texts(texts) }}, name) as is_text
-    from unnest({{ sql_texts(measures) }}) as measures (name)
-    union all
-    select covariate, count(number) < count(*)
-    from {{ ref('int_covariates') }}
-    group by covariate
-),
-
-names as (
-    select list(name) as every, list(name) filter (is_text) as texts from columns_seen
+with names as (
+    select list(name order by name) as every, list(name order by name) filter (is_text) as texts
+    from {{ ref('int_formula_columns') }}
+    where not is_hidden
 ),
 
 faults as (
@@ -36,4 +26,10 @@ select
     model as subject,
     fault as detail
 from faults
-where fault is not null
+where
+    fault is not null
+    -- The columns of the analyst's own models are not known until those are built.
+    and (
+        {{ setting('formula_tables') }} = []
+        or not regexp_matches(fault, 'no column named|Referenced column')
+    )

@@ -13,7 +13,7 @@ with errors (rule, wording, remedy) as (
     ),
     (
         'repeated_document',
-        'The row repeats the name or the text of another document by the same participant.',
+        'The row repeats the name or the text of another document of the same attempt.',
         'Delete one of the two, or give each document its own name.'
     ),
     ('blank_cell', 'The {subject} is blank.', 'Fill it in, or delete the row.'),
@@ -74,6 +74,37 @@ with errors (rule, wording, remedy) as (
         'Rename it.'
     ),
     (
+        'covariate_in_both_seeds', 'The column {subject} is in participants.csv too.',
+        'Keep it there if it describes the person, and here if it describes the attempt.'
+    ),
+    (
+        'attempt_excluded', 'The column excluded leaves no attempt out: only people are excluded.',
+        'Rename it and use it in a model''s filter, or delete the attempt''s rows from the seeds.'
+    ),
+    (
+        'modelled_task_of_participants',
+        'A regression uses task, which is the task of an attempt, and not this file''s column.',
+        'Rename the column, and use the new name wherever regressions.csv means it.'
+    ),
+    (
+        'grade_named_as_measure', 'The grade {subject}, or its mean, has the name of a measure.',
+        'Rename it in grade_scales and in grades.csv.'
+    ),
+    (
+        'misspelt_grade', 'No row has the grade {detail}, and the column {subject} looks like it.',
+        'Rename the column to {detail}, or to something unlike it.'
+    ),
+    (
+        'task_left_blank',
+        '{participant} has no task here, but ''{subject}'' in {detail}.csv, so the two would not '
+        || 'be matched.',
+        'Fill in the task on these rows. If they are of another task, write its name, or main.'
+    ),
+    (
+        'turn_of_two_tasks', 'The prompt and the response of turn {subject} differ in their task.',
+        'Give both the same task. Turns are numbered through all of a person''s tasks.'
+    ),
+    (
         'unclear_modelled_number',
         'The {subject} {value} is not a clear number, and a regression uses the column.',
         'Write plain digits with a decimal point, or leave the cell blank. If it is a factor, '
@@ -87,6 +118,26 @@ warnings (rule, wording, remedy) as (
         'unclear_number',
         'The {subject} {value} is not a clear number, which makes the whole column a factor.',
         'Write plain digits with a decimal point, or leave the cell blank.'
+    ),
+    (
+        'covariate_hides_measure',
+        'The column {subject} has the name of a measure in fct_attempts. Formulas see this column.',
+        'Rename it, if they should see the measure too.'
+    ),
+    (
+        'task_of_participants',
+        'The column task sets no task here, and formulas see it as participant_task.',
+        'Rename it. Tasks belong in attempts.csv, utterances.csv, reports.csv and grades.csv.'
+    ),
+    (
+        'undeclared_grade', 'The column {subject} holds numbers, but is not a grade and is unused.',
+        'If it is a grade, add it to grade_scales in dbt_project.yml, as in {subject}: [1, 5].'
+    ),
+    (
+        'attempt_not_listed',
+        '{participant} has no row in attempts.csv for the task ''{subject}'', so its columns are '
+        || 'missing there.',
+        'Add the row, or correct the task.'
     ),
     (
         'damaged_id', 'The id {value} looks as if a spreadsheet had made a date or number of it.',
@@ -109,23 +160,24 @@ warnings (rule, wording, remedy) as (
     ('excluded', '{participant} is excluded: {value}.', 'To bring them back, clear the cell.'),
     (
         'no_transcript',
-        '{participant} has no transcript, and counts as not having used the model.',
-        'Import the transcript, unless this is a control participant.'
+        '{participant} has no transcript{subject}, and counts as not having used the model.',
+        'Import the transcript, unless the work was done without the model.'
     ),
     (
         'not_coded',
-        '{participant} has no codes of subtasks that count, so their usage is unknown and they '
-        || 'enter no regression.',
+        '{participant} has no codes of subtasks that count{subject}, so their usage by subtask is '
+        || 'unknown.',
         'Code the transcript, and check coder_rule.'
     ),
     (
         'responses_not_coded',
-        '{participant} has no subtask codes on responses, so their usage is 0.',
+        '{participant} has no subtask codes on responses{subject}, so their usage is 0.',
         'Code the responses too.'
     ),
     (
         'partly_read',
-        '{participant} has utterances that no coder read, which count as mentioning nothing.',
+        '{participant} has utterances{subject} that no coder read, which count as mentioning '
+        || 'nothing.',
         'Finish the coding, and update coverage.csv.'
     ),
     (
@@ -135,14 +187,15 @@ warnings (rule, wording, remedy) as (
         'If it is their own writing, put its text in the column attached.'
     ),
     (
-        'no_report', '{participant} has no report, or an empty one, so their usage is unknown.',
+        'no_report',
+        '{participant} has no report{subject}, or an empty one, so their usage is unknown.',
         'Import the report.'
     ),
     (
-        'short_report', '{participant} has a report shorter than one 20-word chunk.',
+        'short_report', '{participant} has a report{subject} shorter than one 20-word chunk.',
         'Check that the whole report was imported.'
     ),
-    ('no_grades', '{participant} has no grades, and enters no regression.', 'Import the grades.'),
+    ('no_grades', '{participant} has no grades{subject}.', 'Import the grades.'),
     (
         'unspaced_script',
         '{participant} has text in a script without spaces, which word counts, chunks and '

@@ -2,7 +2,5 @@
 seeds:
   - {name: participants, description: One row per participant. docs/inputs.md gives the columns.}
   - {name: utterances, description: One row per prompt or response.}
-  - {name: subtasks, description: One row per node of the decomposition.}
-  - {name: codes, description: One row per code that a coder gave to an utterance or a quote.}
   - {name: regressions, description: One row per regression to fit.}
   - {name: stop_words, description: One row per word that word_overlap ignores.}

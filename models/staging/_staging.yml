@@ -79,6 +79,8 @@ models:
         description: The row of the seed file, counted as a spreadsheet shows it.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: grader_id
@@ -104,13 +106,14 @@ models:
         description: The row of the seed file, counted as a spreadsheet shows it.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: grader_id
         description: Who graded; (unnamed) where no name is given.
       - name: grade
-        description: >-
-          Which grade: completeness, output_quality, room_for_improvement or satisfactory.
+        description: Which of the grades in grade_scales.
       - name: answer
         description: The cell as it was written.
       - name: level
@@ -160,6 +163,8 @@ models:
       - name: filter
         quote: true
         description: A SQL condition on int_regression_rows.
+      - name: family
+        description: The kind of outcome, in lower case; null to infer it.
 
   - name: stg_reports
     description: One row per row of reports.csv, which is one document.
@@ -171,6 +176,8 @@ models:
         description: The row of the seed file, counted as a spreadsheet shows it.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: document
         description: The document's name, if given.
       - name: text
@@ -214,6 +221,8 @@ models:
         description: The row of the seed file, counted as a spreadsheet shows it.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker
@@ -224,6 +233,8 @@ models:
         description: When it was sent, as it was written.
       - name: text
         description: The text. It is a participant's, so keep it private.
+      - name: n_words
+        description: The number of words.
       - name: attached
         description: >-
           The text of the files attached to a prompt. It is a participant's, so keep it private.
@@ -258,3 +269,16 @@ models:
         description: The cell must be a whole number.
       - name: points_at
         description: The kind of id that the cell must be.
+
+  - name: stg_attempts
+    description: One row per row of attempts.csv.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [source_row]}
+    columns:
+      - name: source_row
+        description: The row of the seed file, counted as a spreadsheet shows it.
+      - name: participant_id
+        description: The participant.
+      - name: task
+        description: The task; main where none is given.

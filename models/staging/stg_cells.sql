@@ -24,6 +24,7 @@ select
     case
         when rules.is_count then cast({{ whole_number('cells.value') }} as varchar)
         when name = 'speaker' then lower(cells.value)
+        when name = 'task' then coalesce(cells.value, 'main')
         else cells.value
     end as meaning,
     rules.is_key,
@@ -34,4 +35,4 @@ from cells
 inner join rules using (seed, name)
 where
     rules.is_key or rules.is_needed or rules.is_count or rules.points_at is not null
-    or name in ('coder', 'cohort')
+    or name in ('coder', 'cohort', 'task')

@@ -1,6 +1,6 @@
 with cells as (
     unpivot {{ ref('stg_grade_sheets') }}
-    on {{ grade_names() | join(', ') }}
+    on columns(* exclude (source_row, participant_id, task, subtask_id, grader_id, comment))
     into name grade value answer
 ),
 
@@ -23,6 +23,7 @@ answers as (
 select
     cells.source_row,
     cells.participant_id,
+    cells.task,
     cells.subtask_id,
     cells.grader_id,
     grade,

@@ -2,5 +2,6 @@ select
     _row as source_row,
     model,
     formula,
-    "filter"
+    "filter",
+    lower(family) as family
 from {{ seed_rows('regressions') }}

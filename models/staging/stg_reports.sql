@@ -1,6 +1,7 @@
 select
     _row as source_row,
     participant_id,
+    coalesce(task, 'main') as task,
     document,
     coalesce(text, '') as text,
     coalesce(len({{ words('text') }}), 0) as n_words

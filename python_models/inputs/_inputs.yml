@@ -15,7 +15,7 @@ models:
       - name: kind
         description: One of completeness, range and drift.
       - name: measure
-        description: The column of int_participant_profiles or int_participant_grading.
+        description: The column of int_participant_profiles.
       - name: description
         description: What is expected.
       - name: observed

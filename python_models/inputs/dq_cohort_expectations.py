@@ -11,6 +11,5 @@ def model(dbt: Any, session: Any) -> pl.DataFrame:
     settings = settings_in(dbt.ref("stg_settings"))
     included = dbt.ref("int_participants").pl()
     profiles = dbt.ref("int_participant_profiles").pl()
-    grading = dbt.ref("int_participant_grading").pl()
     people = profiles.join(included, on="participant_id", how="semi")
-    return where_imported(check_cohorts, people.join(grading, on="source_row"), settings)
+    return where_imported(check_cohorts, people, settings)

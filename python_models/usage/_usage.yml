@@ -46,10 +46,12 @@ models:
     description: One row per row of int_usage_measures (Eq. 10, Section 4.1.4).
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
+          arguments: {columns: [participant_id, task, subtask_id]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: semantic_similarity
@@ -60,14 +62,16 @@ models:
         description: The composite made from semantic_adjusted, for the robustness check.
 
   - name: int_semantic_scores
-    description: One row per participant with a report and subtask with a passage (Algorithms 2-3).
+    description: One row per attempt with a report and subtask with a passage (Algorithms 2-3).
     config: {meta: {inputs: [the language models]}}
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
+          arguments: {columns: [participant_id, task, subtask_id]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: semantic_raw
@@ -107,6 +111,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: origin
         description: >-
           One of copied, paraphrased, echoed (the person's words, which the model repeated),

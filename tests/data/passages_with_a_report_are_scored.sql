@@ -1,5 +1,5 @@
-select participant_id, subtask_id
+select participant_id, task, subtask_id
 from {{ ref('int_passages') }}
-inner join {{ ref('int_participants') }} using (participant_id)
-anti join {{ ref('int_semantic_scores') }} using (participant_id, subtask_id)
-where has_report
+inner join {{ ref('int_attempts') }} using (participant_id, task)
+anti join {{ ref('int_semantic_scores') }} using (participant_id, task, subtask_id)
+where report_words > 0

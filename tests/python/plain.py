@@ -85,7 +85,7 @@ def frames(people):
     return (
         pl.DataFrame(
             texts, ["text_id", "participant_id", "side", "subtask_id", "text"], orient="row"
-        ),
+        ).with_columns(task=pl.lit("main")),
         pl.DataFrame(chunks, ["text_id", "size", "chunk", "n_words", "text"], orient="row"),
         pl.DataFrame(
             links,

@@ -52,7 +52,7 @@ def similarity(settings):
     one, other, own = (" ".join(sentences(9, seed)) for seed in range(3))
     people = {"p": ({"a": [one, other], "b": [other[:200]], "c": ["w1"]}, [f"{one} {own}"])}
     return [
-        scores.score_study(*frames(people), settings | given).drop("strongest").rows()
+        scores.score_study(*frames(people), settings | given).drop("task", "strongest").rows()
         for given in ({"scoring": "exact"}, {"scoring": "estimate", "scoring_effort": 0.1})
     ]
 
@@ -64,10 +64,11 @@ def tracing(settings):
     edited = " ".join([*words[:5], "new", *words[6:]])
     reworded = " ".join(reversed(reworded[:-1].split())) + "."
     report = " ".join([own, copied, asked, edited, echoed, reworded])
-    person = {"participant_id": "p"}
+    person = {"participant_id": "p", "task": "main"}
     texts = pl.DataFrame([person | {"text_id": 1, "side": "report", "text": report, "n_words": 72}])
     steps = {"step": [1, 2], "speaker": ["user", "assistant"], "traced_text": dialogue}
-    return traces.trace_study(texts, pl.DataFrame(person | steps), ["w0"], settings).rows()
+    found = traces.trace_study(texts, pl.DataFrame(person | steps), ["w0"], settings)
+    return found.drop("task").rows()
 
 
 def regression(settings):

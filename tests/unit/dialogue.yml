@@ -38,12 +38,13 @@ unit_tests:
       - input: ref('int_codes')
         format: csv
         rows: |
-          participant_id,step,code,is_subtask
-          p,1,a,true
-          p,1,b,true
-          p,1,NEXT,false
-          p,2,a,true
-          q,3,b,true
+          participant_id,task,step,code,is_subtask
+          p,memo,1,a,true
+          p,memo,1,b,true
+          p,memo,1,NEXT,false
+          p,memo,2,a,true
+          q,memo,3,b,true
+          p,plan,4,a,true
     expect:
       format: csv
       rows: |
@@ -52,6 +53,7 @@ unit_tests:
         1,b,0.5,0.5,false
         2,a,1,1.5,true
         3,b,1,1,true
+        4,a,1,1,true
 
   - name: coherence_is_the_mean_over_pairs
     model: fct_utterances
@@ -113,16 +115,17 @@ unit_tests:
       - &frontier
         input: ref('int_frontier')
         rows:
-          - {participant_id: p, subtask_id: a, entry_step: 1}
-          - {participant_id: p, subtask_id: c, entry_step: 2}
+          - {participant_id: p, task: memo, subtask_id: a, entry_step: 1}
+          - {participant_id: p, task: memo, subtask_id: c, entry_step: 2}
+          - {participant_id: p, task: plan, subtask_id: b, entry_step: 0}
       - &mentions
         input: ref('int_mentions')
         format: csv
         rows: |
-          participant_id,step,subtask_id
-          p,1,a
-          p,2,c
-          p,3,c
+          participant_id,task,step,subtask_id
+          p,memo,1,a
+          p,memo,2,c
+          p,memo,3,c
     expect:
       rows:
         - {step: 1, distance_to_frontier: null}

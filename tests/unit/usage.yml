@@ -95,21 +95,23 @@ unit_tests:
       - {input: ref('stg_stop_words'), rows: [{word: the}]}
       - input: ref('int_texts')
         rows:
-          - {participant_id: p, side: passage, subtask_id: s, text: "The **Interest**, the interest: $2.31M debt"}
-          - {participant_id: p, side: passage, subtask_id: s, text: '2 \times \text{x}'}
-          - {participant_id: p, side: report, text: "the INTEREST is $2.31M, times the text."}
-          - {participant_id: q, side: report, text: debt}
+          - {participant_id: p, task: a, side: passage, subtask_id: s, text: "The **Interest**, the interest: $2.31M debt"}
+          - {participant_id: p, task: a, side: passage, subtask_id: s, text: '2 \times \text{x}'}
+          - {participant_id: p, task: a, side: report, text: "the INTEREST is $2.31M, times the text."}
+          - {participant_id: p, task: b, side: report, text: debt}
+          - {participant_id: q, task: a, side: report, text: debt}
     expect:
       rows: [{participant_id: p, subtask_id: s, word: interest}]
 
   - name: a_scaled_number_matches_its_face_and_its_amount
     model: int_number_matches
     given:
-      - {input: ref('int_texts'), rows: [{text_id: 2, participant_id: p}]}
+      - input: ref('int_texts')
+        rows: [{text_id: 2, participant_id: p, task: a}, {text_id: 3, participant_id: p, task: b}]
       - input: ref('int_utterances')
         rows: [{participant_id: p, step: 2, turn: 1, speaker: assistant}]
       - input: ref('int_passages')
-        rows: [{participant_id: p, turn: 1, subtask_id: s, start_char: 1, end_char: 30}]
+        rows: [{participant_id: p, task: a, turn: 1, subtask_id: s, start_char: 1, end_char: 30}]
       - input: ref('int_utterance_numbers')
         format: csv
         rows: |
@@ -127,12 +129,14 @@ unit_tests:
           2,3,45,45,,false,false
           2,4,4189%,4189,,true,false
           2,5,77,77,,false,false
+          3,0,4189,4189,,false,false
     expect:
       rows: [{written: "4189"}, {written: "4189000"}]
 
   - name: graders_combine_by_the_lower_median
     model: int_grades
     given:
+      - {input: ref('stg_settings'), rows: []}
       - {input: ref('int_participants'), rows: [{participant_id: p}]}
       - input: ref('stg_grades')
         format: csv

@@ -27,17 +27,18 @@ models:
       One row per grade that a second grader also gave, under its cohort and again under null.
     data_tests:
       - unique_key:
-          arguments: {columns: [cohort, participant_id, subtask_id, grade, grader_id]}
+          arguments: {columns: [cohort, participant_id, task, subtask_id, grade, grader_id]}
     columns:
       - name: cohort
         description: The cohort; null for the whole study.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: grade
-        description: >-
-          Which grade: completeness, output_quality, room_for_improvement or satisfactory.
+        description: Which of the grades in grade_scales.
       - name: grader_id
         description: Who graded; (unnamed) where no name is given.
       - name: level

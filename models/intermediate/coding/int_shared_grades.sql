@@ -2,12 +2,13 @@
 with shared as (
     select *
     from {{ ref('stg_grades') }}
-    qualify count(*) over (partition by participant_id, subtask_id, grade) > 1
+    qualify count(*) over (partition by participant_id, task, subtask_id, grade) > 1
 )
 
 select
     unnest([participants.cohort, null]) as cohort,
     participant_id,
+    shared.task,
     shared.subtask_id,
     shared.grade,
     shared.grader_id,

@@ -7,6 +7,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker
@@ -34,13 +36,15 @@ models:
         description: Either hierarchy or dependency.
 
   - name: int_frontier
-    description: One row per participant and subtask that entered the frontier.
+    description: One row per attempt and subtask that entered the frontier.
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
+          arguments: {columns: [participant_id, task, subtask_id]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: entry_step
@@ -56,6 +60,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker
@@ -81,21 +87,19 @@ models:
         description: The participant.
       - name: cohort
         description: The participant's cohort; main where none is given.
-      - name: awaits_coding
-        description: There is a transcript, but no subtask code that counts.
-      - name: has_report
-        description: There is a document with at least one word.
       - name: is_reference
         description: The participant is in a reference cohort.
 
   - name: int_subtask_traversal
-    description: One row per participant and mentioned subtask (Section 4.2).
+    description: One row per attempt and mentioned subtask (Section 4.2).
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
+          arguments: {columns: [participant_id, task, subtask_id]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: n_mentions
@@ -121,6 +125,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: subtask_id
@@ -138,6 +144,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker

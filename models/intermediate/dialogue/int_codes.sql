@@ -9,6 +9,7 @@ with readings as (
 
 select
     participant_id,
+    utterances.task,
     turn,
     speaker,
     codes.code,

@@ -2,6 +2,7 @@
 with shares as (
     select
         participant_id,
+        task,
         turn,
         speaker,
         code as subtask_id,
@@ -13,13 +14,14 @@ with shares as (
 
 select
     participant_id,
+    task,
     turn,
     speaker,
     subtask_id,
     step,
     attention,
     -- Rounded, so that seven shares of 1/28 reach 0.25.
-    round(sum(attention) over (partition by participant_id, subtask_id order by step), 11)
+    round(sum(attention) over (partition by participant_id, task, subtask_id order by step), 11)
         as cumulative_attention,
     cumulative_attention >= round({{ setting('attention_threshold') }}, 11) as in_frontier
 from shares

@@ -14,8 +14,8 @@ timed as (
     select
         *,
         coalesce(
-            max(sent_at) over (partition by participant_id, thread order by place),
-            min(sent_at) over (partition by participant_id, thread),
+            max(sent_at) over (partition by participant_id, task, thread order by place),
+            min(sent_at) over (partition by participant_id, task, thread),
             -- A chat with no time at all follows the turns before it.
             max(sent_at) over (partition by participant_id order by place)
         ) as moment
@@ -24,6 +24,7 @@ timed as (
 
 select
     participant_id,
+    task,
     turn,
     speaker,
     row_number() over (partition by participant_id order by moment nulls first, place) as step,

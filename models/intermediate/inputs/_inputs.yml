@@ -1,14 +1,18 @@
 models:
   - name: int_covariates
-    description: One row per included participant and covariate that has a value.
+    description: One row per filled cell of an included person's own columns in the seeds.
     data_tests:
       - unique_key:
-          arguments: {columns: [source_row, covariate]}
+          arguments: {columns: [seed, source_row, covariate]}
     columns:
+      - name: seed
+        description: Either participants or attempts.
       - name: source_row
         description: The row of the seed file, counted as a spreadsheet shows it.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The attempt's task; null for a column of participants.csv.
       - name: covariate
         description: The column's name, in lower case.
       - name: answer
@@ -61,8 +65,14 @@ models:
         description: Rows in reports.csv.
       - name: report_words
         description: Words in all documents.
+      - name: n_graded
+        description: Subtasks with at least one grade, over all attempts.
       - name: codes_per_turn
         description: n_codes over n_turns.
+      - name: mean_completeness
+        description: The mean of all completeness grades.
+      - name: mean_quality
+        description: The mean of all output_quality grades.
       - name: is_unspaced
         description: Much of the text is in a script without spaces between words.
       - name: is_foreign
@@ -117,17 +127,73 @@ models:
       - name: sent_at
         description: The moment in UTC; null if the cell is unclear.
 
-  - name: int_participant_grading
-    description: 'One row per row of participants.csv: how the person was graded.'
+  - name: int_attempts
+    description: 'One row per participant and task, excluded or not: how much data it has.'
+    data_tests:
+      - unique_key:
+          arguments: {columns: [participant_id, task]}
+    columns:
+      - name: participant_id
+        description: The participant.
+      - name: task
+        description: The task; main where none is given.
+      - name: n_turns
+        description: Turns in the transcript.
+      - name: prompt_words
+        description: Words in all prompts.
+      - name: response_words
+        description: Words in all responses.
+      - name: n_unread
+        description: Utterances that no counted coder read for subtasks.
+      - name: n_codes
+        description: Distinct codes on utterances, by the coders who count.
+      - name: n_subtask_codes
+        description: Those of them that are subtasks.
+      - name: n_response_codes
+        description: Distinct subtask codes on responses.
+      - name: n_documents
+        description: Rows in reports.csv.
+      - name: report_words
+        description: Words in all documents.
+      - name: n_graded
+        description: Subtasks with at least one grade.
+
+  - name: int_codebook
+    description: One row per row of codebook.csv.
     data_tests:
       - unique_key:
           arguments: {columns: [source_row]}
     columns:
       - name: source_row
         description: The row of the seed file, counted as a spreadsheet shows it.
-      - name: n_graded
-        description: Subtasks with at least one grade.
-      - name: mean_completeness
-        description: The mean of all completeness grades.
-      - name: mean_quality
-        description: The mean of all output_quality grades.
+      - name: code
+        description: The inductive code.
+      - name: name
+        description: The name that people read.
+      - name: is_in_vivo
+        description: The code or its name is three words or more of some utterance.
+      - name: column_name
+        description: The column of fct_attempts that counts the inductive code.
+
+  - name: int_formula_columns
+    description: One row per column that a formula can use, but for those of formula_tables.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [source, source_name, name]}
+    columns:
+      - name: name
+        description: The column's name in a formula.
+      - name: level
+        description: One of participant, attempt and subtask.
+      - name: source
+        description: One of atwork, grade_scales, codebook, participants and attempts.
+      - name: source_name
+        description: The measure, grade, code or header that it is made from.
+      - name: source_row
+        description: The first row of its seed that has a value.
+      - name: is_text
+        description: It holds text, and so is a factor.
+      - name: is_hidden
+        description: A column of participants.csv has its name, and formulas see that one.
+      - name: description
+        description: What it holds.

@@ -1,17 +1,17 @@
 with included as (
-    select
-        lines.*,
-        people.participant_id as _person
-    from {{ seed_rows('participants') }} as lines
-    inner join {{ ref('stg_participants') }} as people on lines._row = people.source_row
-    where people.excluded is null
+    select participant_id from {{ ref('stg_participants') }}
+    where excluded is null
 ),
 
+-- The id is unpivoted too, because a seed may have no covariate at all.
 cells as (
-    -- The id is unpivoted too, because a study may have no covariate at all.
-    unpivot included
-    on columns(* exclude (_person, _row, cohort, excluded))
-    into name covariate value answer
+    select 'participants' as seed, null as task, _row, _person, covariate, answer
+    from (select *, participant_id as _person from {{ seed_rows('participants') }})
+    unpivot (answer for covariate in (columns(* exclude (_person, _row, cohort, excluded))))
+    union all
+    select 'attempts', coalesce(task, 'main'), _row, _person, covariate, answer
+    from (select *, participant_id as _person from {{ seed_rows('attempts') }})
+    unpivot (answer for covariate in (columns(* exclude (_person, _row, task))))
 ),
 
 spelt as (
@@ -39,6 +39,7 @@ spelt as (
                 then cast(translate(digits, ',.', '.') as double)
         end as with_comma
     from cells
+    semi join included on cells._person = included.participant_id
     where covariate != 'participant_id' and lower(answer) not in ('na', 'n/a', '#n/a', 'nan', '.')
 ),
 
@@ -48,12 +49,14 @@ columns_read as (
         bool_or(with_point is not null and with_comma is null) over own_column as shows_point,
         bool_or(with_comma is not null and with_point is null) over own_column as shows_comma
     from spelt
-    window own_column as (partition by covariate)
+    window own_column as (partition by seed, covariate)
 )
 
 select
+    seed,
     _row as source_row,
     _person as participant_id,
+    task,
     covariate,
     answer,
     case

@@ -1,6 +1,8 @@
 -- Subtasks and inductive codes are separate passes, which different people may make.
 with codes as (
-    select participant_id, coder, is_subtask from {{ ref('stg_codes') }}
+    select participant_id, utterances.task, coder, is_subtask
+    from {{ ref('stg_codes') }}
+    left join {{ ref('stg_utterances') }} as utterances using (participant_id, turn, speaker)
 ),
 
 -- A coder has read all of anyone they coded, unless the coverage seed says otherwise.
@@ -34,10 +36,10 @@ inner join ranges using (participant_id)
 inner join passes using (coder)
 where
     {{ covers('ranges', 'utterances.turn') }}
-    -- A transcript may well have no inductive code, but one with no subtask awaits that pass.
+    -- An attempt may well have no inductive code, but one with no subtask awaits that pass.
     and (
-        not passes.is_subtask or ranges.is_declared or (participant_id, coder) in (
-            select (codes.participant_id, codes.coder) from codes
+        not passes.is_subtask or ranges.is_declared or (participant_id, utterances.task, coder) in (
+            select (codes.participant_id, codes.task, codes.coder) from codes
             where codes.is_subtask
         )
     )

@@ -41,13 +41,15 @@ models:
         description: The text. It is a participant's, so keep it private.
 
   - name: int_grades
-    description: One row per participant and graded subtask.
+    description: One row per attempt and graded subtask.
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
+          arguments: {columns: [participant_id, task, subtask_id]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: completeness
@@ -65,10 +67,12 @@ models:
     description: One row per subtask and place in a report that holds one of its passages' values.
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id, text_id, start_char]}
+          arguments: {columns: [participant_id, task, subtask_id, text_id, start_char]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: text_id
@@ -107,6 +111,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: subtask_id
@@ -119,79 +125,16 @@ models:
         description: The text. It is a participant's, so keep it private.
         data_tests: [not_null]
 
-  - name: int_regression_rows
-    description: >-
-      One row per row of fct_participant_subtasks, with a column for each of the participants'
-      covariates: what formulas and filters see.
-    data_tests:
-      - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
-    columns:
-      - name: participant_id
-        description: The participant.
-      - name: subtask_id
-        description: The subtask.
-      - name: cohort
-        description: The participant's cohort; main where none is given.
-      - name: in_transcript
-        description: Either side mentioned the subtask; null if the transcript is not yet coded.
-      - name: semantic_raw
-        description: The median second-lift cell (Algorithm 2). It grows with passage length.
-      - name: semantic_se
-        description: The standard error of semantic_raw; 0 when exact.
-      - name: semantic_adjusted
-        description: semantic_raw over its value with every score at 1.
-      - name: semantic_adjusted_se
-        description: The standard error of semantic_adjusted; 0 when exact.
-      - name: semantic_is_exact
-        description: Every pair was scored; false for an estimate.
-      - name: word_overlap
-        description: Distinct content words in both the subtask's passages and the report.
-      - name: number_matches
-        description: Places in the report that hold a value of the subtask's passages.
-      - name: semantic_similarity
-        description: The sigmoid (Eq. 10) of the figure that semantic_measure chooses.
-      - name: composite_usage
-        description: The uncentred first principal component of the three usage measures.
-      - name: composite_usage_adjusted
-        description: The composite made from semantic_adjusted, for the robustness check.
-      - name: traced_words
-        description: Report words copied or paraphrased from the subtask's passages.
-      - name: ai_share
-        description: The share of the report's words copied or paraphrased from responses.
-      - name: avg_response_coherence
-        description: Mean coherence of the responses, over turns that mention the subtask.
-      - name: median_diversity
-        description: Median diversity of the turns that mention the subtask.
-      - name: avg_distance_to_frontier
-        description: Mean distance to the frontier over the subtask's mentions.
-      - name: n_mentions
-        description: Utterances that mention the subtask.
-      - name: n_unanswered
-        description: Turns in which the subtask went unanswered.
-      - name: n_unsolicited
-        description: Turns in which the subtask was unsolicited.
-      - name: introduced_by
-        description: The speaker who first mentioned the subtask.
-      - name: completeness
-        description: How far the subtask was done.
-      - name: output_quality
-        description: How good the work on the subtask is.
-      - name: room_for_improvement
-        description: How much better the work could have been.
-      - name: satisfactory
-        description: Whether the work is acceptable.
-      - name: n_graders
-        description: Graders who gave any grade; theirs combine by the lower median.
-
   - name: int_shared_words
-    description: One row per participant, subtask and word counted in word_overlap (Section 4.1.2).
+    description: One row per attempt, subtask and word counted in word_overlap (Section 4.1.2).
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id, word]}
+          arguments: {columns: [participant_id, task, subtask_id, word]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: word
@@ -210,6 +153,8 @@ models:
         description: Where it starts in its text, in code points from 0.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: n_words
@@ -221,10 +166,12 @@ models:
       pairs that were scored.
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id, size, passage_text_id, passage_chunk]}
+          arguments: {columns: [participant_id, task, subtask_id, size, passage_text_id, passage_chunk]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: size
@@ -253,6 +200,8 @@ models:
         description: The passage or document in int_texts. It changes when the study does.
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: side
         description: Either passage or report.
       - name: subtask_id
@@ -272,13 +221,15 @@ models:
         description: The text. It is a participant's, so keep it private.
 
   - name: int_traced_words
-    description: One row per participant and subtask to which report words were traced.
+    description: One row per attempt and subtask to which report words were traced.
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
+          arguments: {columns: [participant_id, task, subtask_id]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: traced_words
@@ -286,14 +237,16 @@ models:
 
   - name: int_usage_measures
     description: >-
-      One row per participant with a report and subtask with a passage: the inputs of the
+      One row per attempt with a report and subtask with a passage: the inputs of the
       composite.
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id]}
+          arguments: {columns: [participant_id, task, subtask_id]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: is_reference

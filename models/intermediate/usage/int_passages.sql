@@ -1,6 +1,6 @@
 -- The stretches of a response that bear on a subtask, with overlapping ones merged.
 with responses as (
-    select participant_id, turn, text from {{ ref('int_utterances') }}
+    select participant_id, task, turn, text from {{ ref('int_utterances') }}
     where speaker = 'assistant'
 ),
 
@@ -91,6 +91,7 @@ merged as (
 
 select
     merged.participant_id,
+    responses.task,
     merged.turn,
     merged.subtask_id,
     cast(merged.visible_start + coalesce(opening.spaces_before, 0) as integer) as start_char,

@@ -3,6 +3,7 @@ select
     spans.text_id,
     spans.start_char,
     spans.participant_id,
+    spans.task,
     passages.subtask_id,
     spans.n_words * sum(
         least(spans.source_end, passages.end_char)
@@ -16,5 +17,5 @@ where
     and spans.source_start < passages.end_char
     and passages.start_char < spans.source_end
 group by
-    spans.text_id, spans.start_char, spans.participant_id, passages.subtask_id,
+    spans.text_id, spans.start_char, spans.participant_id, spans.task, passages.subtask_id,
     spans.n_words, spans.source_start, spans.source_end

@@ -1,2 +1,2 @@
-select participant_id, subtask_id, unnest(strongest, recursive := true)
+select participant_id, task, subtask_id, unnest(strongest, recursive := true)
 from {{ ref('int_semantic_scores') }}

@@ -1,6 +1,7 @@
 with texts as (
     select
         participant_id,
+        task,
         'passage' as side,
         subtask_id,
         turn,
@@ -9,7 +10,7 @@ with texts as (
         text
     from {{ ref('int_passages') }}
     union all
-    select participant_id, 'report', null, null, null, document, text
+    select participant_id, task, 'report', null, null, null, document, text
     from {{ ref('stg_reports') }}
     semi join {{ ref('int_participants') }} using (participant_id)
     where n_words > 0
@@ -17,9 +18,10 @@ with texts as (
 
 select
     row_number() over (
-        order by participant_id, side, subtask_id, turn, start_char, document, text
+        order by participant_id, task, side, subtask_id, turn, start_char, document, text
     ) as text_id,
     participant_id,
+    task,
     side,
     subtask_id,
     turn,

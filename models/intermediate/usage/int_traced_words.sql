@@ -1,3 +1,3 @@
-select participant_id, subtask_id, cast(sum(round(n_words)) as integer) as traced_words
+select participant_id, task, subtask_id, cast(sum(round(n_words)) as integer) as traced_words
 from {{ ref('int_span_subtasks') }}
-group by participant_id, subtask_id
+group by participant_id, task, subtask_id

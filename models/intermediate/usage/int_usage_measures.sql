@@ -1,17 +1,18 @@
 with words as (
-    select participant_id, subtask_id, count(*) as word_overlap
+    select participant_id, task, subtask_id, count(*) as word_overlap
     from {{ ref('int_shared_words') }}
-    group by participant_id, subtask_id
+    group by participant_id, task, subtask_id
 ),
 
 numbers as (
-    select participant_id, subtask_id, count(*) as number_matches
+    select participant_id, task, subtask_id, count(*) as number_matches
     from {{ ref('int_number_matches') }}
-    group by participant_id, subtask_id
+    group by participant_id, task, subtask_id
 )
 
 select
     participant_id,
+    task,
     subtask_id,
     participants.is_reference,
     scores.semantic_raw,
@@ -20,5 +21,5 @@ select
     coalesce(numbers.number_matches, 0) as number_matches
 from {{ ref('int_semantic_scores') }} as scores
 inner join {{ ref('int_participants') }} as participants using (participant_id)
-left join words using (participant_id, subtask_id)
-left join numbers using (participant_id, subtask_id)
+left join words using (participant_id, task, subtask_id)
+left join numbers using (participant_id, task, subtask_id)

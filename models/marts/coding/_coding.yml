@@ -8,6 +8,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker
@@ -71,19 +73,20 @@ models:
               arguments: {min: -1, max: 1}
 
   - name: fct_grade_disagreements
-    description: One row per participant, subtask and grade on which graders differ.
+    description: One row per attempt, subtask and grade on which graders differ.
     config: {tags: [check]}
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id, subtask_id, grade]}
+          arguments: {columns: [participant_id, task, subtask_id, grade]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: subtask_id
         description: The subtask.
       - name: grade
-        description: >-
-          Which grade: completeness, output_quality, room_for_improvement or satisfactory.
+        description: Which of the grades in grade_scales.
       - name: graders
         description: The graders, sorted.
       - name: levels
@@ -101,10 +104,9 @@ models:
       - name: cohort
         description: The cohort; null for the whole study.
       - name: grade
-        description: >-
-          Which grade: completeness, output_quality, room_for_improvement or satisfactory.
+        description: Which of the grades in grade_scales.
       - name: n_items
-        description: Participant-subtasks with several graders.
+        description: Subtasks of attempts with several graders.
       - name: alpha
         description: Krippendorff's ordinal alpha; null where undefined.
         data_tests:
@@ -174,6 +176,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: unanswered

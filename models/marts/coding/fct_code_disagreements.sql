@@ -1,5 +1,6 @@
 select
     participant_id,
+    utterances.task,
     turn,
     speaker,
     codes.code,

@@ -1,5 +1,6 @@
 select
     participant_id,
+    task,
     subtask_id,
     grade,
     list(grader_id order by grader_id) as graders,
@@ -7,6 +8,6 @@ select
     max(level) - min(level) as gap
 from {{ ref('int_shared_grades') }}
 where cohort is null
-group by participant_id, subtask_id, grade
+group by participant_id, task, subtask_id, grade
 having gap > 0
-order by gap desc, participant_id asc, subtask_id asc, grade asc
+order by gap desc, participant_id asc, task asc, subtask_id asc, grade asc

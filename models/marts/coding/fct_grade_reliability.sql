@@ -11,7 +11,8 @@ with ranked as (
 items as (
     select
         *,
-        var_samp(mid_rank) over (partition by cohort, grade, participant_id, subtask_id) as within
+        var_samp(mid_rank) over (partition by cohort, grade, participant_id, task, subtask_id)
+            as within
     from ranked
 ),
 
@@ -24,7 +25,7 @@ pairs as (
         ) as kappa,
         count(*) as n_items
     from ranked as one
-    inner join ranked as other using (participant_id, subtask_id, grade)
+    inner join ranked as other using (participant_id, task, subtask_id, grade)
     where one.grader_id < other.grader_id and other.cohort is null
     group by one.cohort, grade, one.grader_id, other.grader_id
 ),
@@ -37,7 +38,7 @@ kappas as (
 select
     items.cohort,
     items.grade,
-    count(distinct row(items.participant_id, items.subtask_id)) as n_items,
+    count(distinct row(items.participant_id, items.task, items.subtask_id)) as n_items,
     round(1 - avg(items.within) / nullif(var_samp(items.mid_rank), 0), 10) as alpha,
     round(any_value(kappas.kappa), 10) as kappa
 from items

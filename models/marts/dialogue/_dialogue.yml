@@ -7,6 +7,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker
@@ -37,6 +39,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: has_prompt
@@ -65,6 +69,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: turn
         description: The turn, numbered through the participant's whole transcript.
       - name: speaker

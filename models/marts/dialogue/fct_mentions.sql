@@ -6,7 +6,7 @@ with nearest as (
         mentions.subtask_id,
         min(distances.hops) as hops
     from {{ ref('int_mentions') }} as mentions
-    inner join {{ ref('int_frontier') }} as frontier using (participant_id)
+    inner join {{ ref('int_frontier') }} as frontier using (participant_id, task)
     inner join {{ ref('int_subtask_distances') }} as distances
         on mentions.subtask_id = distances.from_id and frontier.subtask_id = distances.to_id
     where frontier.entry_step < mentions.step
@@ -15,6 +15,7 @@ with nearest as (
 
 select
     participant_id,
+    mentions.task,
     mentions.turn,
     mentions.speaker,
     subtask_id,

@@ -6,11 +6,12 @@ with topics as (
 turns as (
     select
         participant_id,
+        task,
         turn,
         bool_or(speaker = 'user') as has_prompt,
         bool_or(speaker = 'assistant') as has_response
     from {{ ref('int_utterances') }}
-    group by participant_id, turn
+    group by participant_id, task, turn
 ),
 
 differences as (
@@ -38,6 +39,7 @@ spread as (
 
 select
     participant_id,
+    turns.task,
     turn,
     turns.has_prompt,
     turns.has_response,

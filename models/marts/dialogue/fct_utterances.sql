@@ -14,6 +14,7 @@ with coded as (
 
 select
     participant_id,
+    utterances.task,
     utterances.turn,
     utterances.speaker,
     step,

@@ -7,6 +7,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: text_id
         description: The passage or document in int_texts. It changes when the study does.
       - name: start_char
@@ -29,13 +31,15 @@ models:
         description: The subtasks whose passages hold the source, sorted.
 
   - name: fct_report_origins
-    description: One row per participant. The shares are null without a report.
+    description: One row per attempt. The shares are null without a report.
     data_tests:
       - unique_key:
-          arguments: {columns: [participant_id]}
+          arguments: {columns: [participant_id, task]}
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: n_words
         description: The number of words.
       - name: ai_share
@@ -62,6 +66,8 @@ models:
     columns:
       - name: participant_id
         description: The participant.
+      - name: task
+        description: The task; main where none is given.
       - name: text_id
         description: The passage or document in int_texts. It changes when the study does.
       - name: start_char

@@ -1,6 +1,6 @@
 -- Each number in a report, with the place where the transcript first has it.
 with reported as (
-    select keyed.*, texts.participant_id
+    select keyed.*, texts.participant_id, texts.task
     from ({{ number_keys(ref('int_numbers')) }}) as keyed
     inner join {{ ref('int_texts') }} as texts using (text_id)
 ),
@@ -8,6 +8,7 @@ with reported as (
 spoken as (
     select
         participant_id,
+        utterances.task,
         keyed.offers,
         min({
             'step': step, 'turn': utterances.turn, 'speaker': utterances.speaker,
@@ -16,12 +17,13 @@ spoken as (
         bool_or(utterances.speaker = 'assistant') as is_by_model
     from ({{ number_keys(ref('int_utterance_numbers')) }}) as keyed
     inner join {{ ref('int_utterances') }} as utterances using (participant_id, step)
-    group by participant_id, keyed.offers
+    group by participant_id, utterances.task, keyed.offers
 ),
 
 traced as (
     select
         reported.participant_id,
+        reported.task,
         reported.text_id,
         reported.start_char,
         reported.written,
@@ -29,12 +31,18 @@ traced as (
         unnest(min(spoken.earliest))
     from reported
     left join spoken
-        on reported.participant_id = spoken.participant_id and reported.seeks = spoken.offers
-    group by reported.participant_id, reported.text_id, reported.start_char, reported.written
+        on
+            reported.participant_id = spoken.participant_id
+            and reported.task = spoken.task
+            and reported.seeks = spoken.offers
+    group by
+        reported.participant_id, reported.task, reported.text_id, reported.start_char,
+        reported.written
 )
 
 select
     traced.participant_id,
+    traced.task,
     traced.text_id,
     traced.start_char,
     traced.written,

@@ -6,6 +6,7 @@ with subtasks as (
 
 select
     participant_id,
+    spans.task,
     text_id,
     start_char,
     spans.end_char,

@@ -21,7 +21,7 @@ models:
       - name: report_words
         description: Words in all documents.
       - name: n_graded
-        description: Subtasks with at least one grade.
+        description: Subtasks with at least one grade, over all attempts.
       - name: passage_chunks_20
         description: 20-word chunks of the passages.
       - name: passage_chunks_50
@@ -89,3 +89,5 @@ models:
         description: The code or its name is three words or more of some utterance.
       - name: source_row
         description: The row of the seed file, counted as a spreadsheet shows it.
+      - name: column_name
+        description: The column of fct_attempts that counts the inductive code.

@@ -20,10 +20,9 @@ select
     profiles.response_words,
     profiles.n_codes,
     profiles.report_words,
-    grading.n_graded,
+    profiles.n_graded,
     coalesce(columns('^(passage|report)_chunks_\d+$'), 0)
 from {{ ref('int_participant_profiles') }} as profiles
-inner join {{ ref('int_participant_grading') }} as grading using (source_row)
 semi join {{ ref('int_participants') }} using (participant_id)
 left join chunks using (participant_id)
 order by participant_id

@@ -14,19 +14,26 @@ from atwork.study.project import located
 
 QUIETLY = ["--exclude-resource-type", "unit_test", "--log-level", "none"]
 REPORTED = "from int_participant_profiles where report_words > 0 and excluded is null"
-# Each query gives the lines under its heading.
+PROBLEMS = "Problems (dq_problems)"
+# Each query gives the lines under its heading, which is left out if there are none.
 SUMMARIES = {
     "Participants": """
         select format(
-            '{}: {} people; {} excluded; of the rest, {} without a transcript, {} not yet coded, '
-            '{} without a report, {} without grades',
-            cohort, count(*), count(excluded),
-            count(*) filter (excluded is null and n_turns = 0),
-            count(*) filter (excluded is null and n_turns > 0 and n_subtask_codes = 0),
-            count(*) filter (excluded is null and report_words = 0),
-            count(*) filter (excluded is null and n_graded = 0))
-        from int_participant_profiles
-        inner join int_participant_grading using (source_row) group by cohort order by cohort""",
+            '{}: {} people; {} excluded; of the rest, {}', cohort, count(*), count(excluded),
+            concat_ws(', ',
+                count(*) filter (excluded is null and n_turns = 0) || ' without a transcript',
+                count(*) filter (excluded is null and n_turns > 0 and n_subtask_codes = 0)
+                    || if(exists (from stg_codes where is_subtask), ' not yet coded', null),
+                count(*) filter (excluded is null and report_words = 0) || ' without a report',
+                count(*) filter (excluded is null and n_graded = 0)
+                    || if(exists (from stg_grades), ' without grades', null)))
+        from int_participant_profiles group by cohort order by cohort""",
+    "Tasks": """
+        select format('{}: {} attempts; {} with a transcript, {} with a report', task, count(*),
+            count(*) filter (n_turns > 0), count(*) filter (report_words > 0))
+        from int_attempts
+        where participant_id in (select participant_id from stg_participants where excluded is null)
+        group by task qualify count(*) over () > 1 order by task""",
     "Expectations not met (dq_cohort_expectations)": """
         select format('{}: {}', cohort, description || coalesce(' Observed: ' || observed, ''))
         from dq_cohort_expectations where not is_met order by all""",
@@ -41,12 +48,14 @@ SUMMARIES = {
             coalesce(printf('%.2f', kappa), 'undefined'), n_items)
         from fct_grade_reliability order by cohort nulls first, grade""",
     "To review": """
-        select count(*) || ' codes that coders differ on (fct_code_disagreements)'
-        from fct_code_disagreements
-        union all select count(*) || ' grades that graders differ on (fct_grade_disagreements)'
-        from fct_grade_disagreements
-        union all select count(*) || ' turns whose two sides differ in codes (fct_turn_review)'
-        from fct_turn_review""",
+        select n || what from (
+            select count(*) as n, ' codes that coders differ on (fct_code_disagreements)' as what
+            from fct_code_disagreements
+            union all select count(*), ' grades that graders differ on (fct_grade_disagreements)'
+            from fct_grade_disagreements
+            union all select count(*), ' turns whose two sides differ in codes (fct_turn_review)'
+            from fct_turn_review
+        ) where n > 0""",
 }
 
 
@@ -69,12 +78,13 @@ def check_study(folder: Path, say: Callable[[str], None]) -> int:
             has_reports = bool(database.sql(REPORTED).fetchall())
             problems += [("error", found) for found in obstacles(settings, has_reports)]
             n_errors = sum(severity == "error" for severity, _ in problems)
-            sections = {"Problems (dq_problems)": [message for _, message in problems]}
+            sections = {PROBLEMS: [message for _, message in problems]}
             # With errors, the tables behind the gate were not rebuilt.
             for heading, query in list(SUMMARIES.items())[: 1 if n_errors else None]:
                 sections[heading] = [line for (line,) in database.sql(query).fetchall()]
     for heading, lines in sections.items():
-        say("\n  ".join([f"\n{heading}", *(lines or ["none"])]))
+        if lines or heading == PROBLEMS:
+            say("\n  ".join([f"\n{heading}", *(lines or ["none"])]))
     if not n_errors:
         say(f"\nNo errors. The expectations in full: {folder / folders.CHECKS_PAGE}")
     return n_errors

@@ -14,8 +14,8 @@ from atwork.measures.page import Page
 from atwork.measures.semantic import SIZES
 from atwork.study import cells, release
 from atwork.study.folders import file_digest, input_fingerprint
-from atwork.study.seeds import COUNTS, GRADES, LAYOUTS, POINTERS, Seed, read_seed
-from atwork.study.settings import Settings
+from atwork.study.seeds import COUNTS, LAYOUTS, POINTERS, Seed, read_seed
+from atwork.study.settings import Settings, grade_names
 from atwork.study.store import JOURNAL
 
 
@@ -74,7 +74,7 @@ PURE_FUNCTIONS = {
         "is_count boolean, points_at varchar)[]",
     ),
     "setting_names": Function(lambda: list(Settings.model_fields), "", "varchar[]"),
-    "grade_names": Function(lambda: list(GRADES), "", "varchar[]"),
+    "grade_names": Function(grade_names, "varchar", "varchar[]"),
     "chunk_sizes": Function(lambda: list(SIZES), "", "integer[]"),
     "versions": Function(release.versions, "", "map(varchar, varchar)"),
     "fold": Function(cells.fold, "varchar", "varchar"),

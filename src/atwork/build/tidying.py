@@ -14,6 +14,7 @@ from atwork.terminal import say
 
 # Tables of earlier releases, which no build would replace.
 RETIRED = (
+    "int_participant_grading",
     "stg_covariates",
     "stg_cycles",
     "stg_languages",

@@ -34,7 +34,8 @@ def run_jobs(
     """Each job's result. `announce` is told of the jobs that the cache does not answer."""
     known = {job.key: _own(job, session).cache.get(job.key) for job in jobs}
     todo = list({job.key: job for job in jobs if known[job.key] is None}.values())
-    say(f"{label}: {len(todo)} of {len(jobs)} participants are new or changed.")
+    unit = "attempts" if len({job.participant for job in jobs}) < len(jobs) else "participants"
+    say(f"{label}: {len(todo)} of {len(jobs)} {unit} are new or changed.")
     if todo:
         if announce:
             announce(todo)

@@ -86,6 +86,7 @@ def composite_usage(
     adjusted = chosen if semantic_measure == "adjusted" else fit_scale(measures, "adjusted", None)
     return measures.select(
         "participant_id",
+        "task",
         "subtask_id",
         semantic_similarity=pl.Series(chosen.components(measures)[:, 0]),
         composite_usage=pl.Series(chosen.composite(measures)),

@@ -19,6 +19,7 @@ COMPLETE = {
     "report_words": "a report",
     "n_graded": "grades",
 }
+OPTIONAL = {"n_subtask_codes": ["codes_per_turn"], "n_graded": list(GRADES)}
 USUAL_RANGES = {"n_turns": (1, 1000), "report_words": (20, 50_000), "codes_per_turn": (0.2, 50)}
 MIN_REFERENCE_PARTICIPANTS = 5
 FALSE_ALARM_RATE = 0.003  # per measure and cohort
@@ -56,6 +57,10 @@ def check_cohorts(profiles: pl.DataFrame, settings: Mapping[str, Any]) -> pl.Dat
     people = profiles.select(
         "cohort", *GRADES, pl.col(*{*COUNTS, *COMPLETE}).cast(float).replace(0, None)
     )
+    # A study need not be coded or graded, and then nobody is expected to be.
+    for column, dependents in OPTIONAL.items():
+        if not people[column].count():
+            people = people.drop(column, *dependents)
     rows, suites = [], {}
     for number, cohort in enumerate(sorted(people["cohort"].unique()), 1):
         own, others = people.filter(cohort=cohort), people.filter(pl.col("cohort") != cohort)
@@ -96,17 +101,18 @@ def _expectations(
 ) -> Iterator[Any]:
     from great_expectations import expectations as expect
 
-    for column, thing in COMPLETE.items():
+    for column in filter(own.__contains__, COMPLETE):
         yield expect.ExpectColumnValuesToNotBeNull(
             column=column,
             meta={"kind": "completeness"},
-            description=f"Everyone is on file with {thing}.",
+            description=f"Everyone is on file with {COMPLETE[column]}.",
         )
     scales = {
         scale["grade"]: (scale["lowest"], scale["highest"]) for scale in settings["grade_scales"]
     }
     ranges = USUAL_RANGES | {column: scales[grade] for column, grade in GRADES.items()}
-    for column, (low, high) in ranges.items():
+    for column in filter(own.__contains__, ranges):
+        low, high = ranges[column]
         yield expect.ExpectColumnValuesToBeBetween(
             column=column,
             min_value=low,
@@ -114,7 +120,7 @@ def _expectations(
             meta={"kind": "range"},
             description=f"Everyone's {column} is from {low} to {high}.",
         )
-    for column in (*COUNTS, *GRADES):
+    for column in filter(own.__contains__, (*COUNTS, *GRADES)):
         n_own, norms = own[column].count(), reference[column].drop_nulls().to_numpy()
         if n_own and len(norms) >= MIN_REFERENCE_PARTICIPANTS:
             low, high = (

@@ -5,6 +5,7 @@ import json
 import random
 from collections import defaultdict
 from dataclasses import asdict, dataclass
+from itertools import takewhile
 from pathlib import Path
 from statistics import NormalDist
 from typing import Any
@@ -70,7 +71,7 @@ def write_study(folder: Path, size: Size, seed: int) -> None:
         "grades",
     ):
         header = LAYOUTS[name].columns + ("years_experience",) * (name == "participants")
-        header = header[: header.index("sent_at")] if "sent_at" in header else header
+        header = tuple(takewhile(lambda column: column not in ("sent_at", "task"), header))
         with (folder / "seeds" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([header, *tables[name]])
     truth = {"synthetic": True, "seed": seed, "size": asdict(size), "true_effects": TRUE_EFFECTS}

@@ -34,7 +34,9 @@ def _layout(required: str, optional: str = "", key: str = "", filled: str = "") 
     return Layout(*(tuple(names.split()) for names in (required, optional, key, filled)))
 
 
-# Each grade, with its default scale. A sheet needs the first two.
+ATTEMPT = ("participant_id", "task")
+MAIN = "main"  # what a blank task means
+# The grades that every study has, with their default scales.
 GRADES = {
     "completeness": (0, 5),
     "output_quality": (0, 5),
@@ -45,9 +47,10 @@ LAYOUTS = {
     "participants": _layout(
         "participant_id", "cohort excluded", key="participant_id", filled="participant_id"
     ),
+    "attempts": _layout("participant_id", "task", key="participant_id task"),
     "utterances": _layout(
         "participant_id turn speaker text",
-        "conversation_id sent_at attached attached_from",
+        "conversation_id sent_at attached attached_from task",
         key="participant_id turn speaker",
         filled="turn",
     ),
@@ -58,16 +61,16 @@ LAYOUTS = {
     "codebook": _layout("code name", "description", key="code", filled="code"),
     "codes": _layout("participant_id turn speaker code", "coder quote quote_start", filled="turn"),
     "coverage": _layout("coder participant_id", "first_turn last_turn", filled="coder"),
-    "reports": _layout("participant_id text", "document"),
+    "reports": _layout("participant_id text", "document task"),
     "grades": _layout(
-        " ".join(["participant_id", "subtask_id", *list(GRADES)[:2]]),
-        " ".join(["grader_id", *list(GRADES)[2:], "comment"]),
-        key="participant_id subtask_id grader_id",
+        "participant_id subtask_id",
+        " ".join([*list(GRADES)[:2], "grader_id", *list(GRADES)[2:], "comment", "task"]),
+        key="participant_id subtask_id grader_id task",
     ),
-    "regressions": _layout("model formula filter", key="model", filled="model formula"),
+    "regressions": _layout("model formula filter", "family", key="model", filled="model formula"),
     "stop_words": _layout("word"),
 }
-REQUIRED_SEEDS = ("participants", "utterances", "subtasks", "codes", "regressions", "stop_words")
+REQUIRED_SEEDS = ("participants", "utterances", "regressions", "stop_words")
 COUNTS = ("turn", "quote_start", "first_turn", "last_turn")
 # What each column's cells must be one of, outside the seed that it is the key of.
 POINTERS = {
@@ -160,7 +163,8 @@ def _parse(text: str, layout: Layout) -> Seed:
 def _header_problems(header: list[str], layout: Layout) -> Iterator[tuple[str, str]]:
     unknown = [column for column in header if column not in layout.columns]
     for column in layout.columns:
-        if column in header:
+        # Only the settings can tell a misspelt grade from a study's own, so the build judges those.
+        if column in header or column in GRADES:
             continue
         # Ignoring a misspelt optional column would change results without a word.
         if near := difflib.get_close_matches(column, unknown, n=1, cutoff=0.8):

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,18 +11,24 @@ import polars as pl
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from atwork.study.project import FOLDERS, ProjectFile
-from atwork.study.seeds import GRADES
+from atwork.study.seeds import GRADES, LAYOUTS
 
 Names = Annotated[
     list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 ]
+GRADE_NAME = re.compile(r"[a-z][a-z0-9_]{0,49}")
+# These mean something else in a sheet of grades.
+NOT_GRADES = {*LAYOUTS["grades"].columns, "source_row", "grade", "measure", "timestamp", "ignore"}
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
     grade_scales: dict[str, tuple[int, int]] = Field(
-        GRADES, description="The lowest and highest value of each grade."
+        GRADES, description="The lowest and highest value of each grade. Add your own by name."
+    )
+    formula_tables: Names = Field(
+        [], description="Your own dbt models whose columns formulas may use."
     )
     reference_cohorts: Names = Field(
         [], description="Cohorts that fix the usage scale and the norms for drift; [] is all."
@@ -79,8 +86,13 @@ class Settings(BaseModel):
     @field_validator("grade_scales")
     @classmethod
     def _complete(cls, given: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
-        if given.keys() - GRADES.keys():
-            raise ValueError(f"The grades are {', '.join(GRADES)}")
+        for name in sorted(given.keys() - GRADES.keys()):
+            if not GRADE_NAME.fullmatch(name):
+                raise ValueError("Name a grade in lower-case letters, digits and _, as in style_2")
+            if name in NOT_GRADES:
+                raise ValueError(f"'{name}' has another meaning in grade sheets: rename the grade")
+            if near := difflib.get_close_matches(name, GRADES, 1, cutoff=0.85):
+                raise ValueError(f"Write '{near[0]}', or give your own grade a name unlike it")
         if any(lowest >= highest for lowest, highest in given.values()):
             raise ValueError("each scale should be [lowest, highest]")
         return GRADES | given
@@ -95,6 +107,7 @@ SCHEMA = pl.Schema(
         "grade_scales": pl.List(
             pl.Struct({"grade": pl.String, "lowest": pl.Int64, "highest": pl.Int64})
         ),
+        "formula_tables": pl.List(pl.String),
         "reference_cohorts": pl.List(pl.String),
         "sigmoid_steepness": pl.Float64,
         "problems": pl.List(pl.Struct({"problem": pl.String, "remedy": pl.String})),
@@ -127,6 +140,15 @@ def settings_table(folder: Path, given_json: str) -> pl.DataFrame:
         "problems": problems,
     }
     return pl.DataFrame([row], schema=SCHEMA)
+
+
+def grade_names(scales_json: str) -> list[str]:
+    """The grades of a value of grade_scales. As in the table, a bad one gives the default."""
+    try:
+        given = {"grade_scales": json.loads(scales_json)}
+        return list(Settings.model_validate(given).grade_scales)
+    except ValidationError:
+        return list(GRADES)
 
 
 def _misspelt_names(names: Iterable[str]) -> Iterator[dict[str, str]]:

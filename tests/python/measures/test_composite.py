@@ -13,6 +13,7 @@ def measures(raw, words=0, numbers=0, is_reference=True):
     return pl.DataFrame(
         {
             "participant_id": "p",
+            "task": "main",
             "subtask_id": "s",
             "semantic_raw": [float(value) for value in raw],
             "semantic_adjusted": [-float(value) for value in raw],

@@ -138,8 +138,8 @@ def test_files_that_dbt_cannot_take_are_named(tmp_path):
     (folder / "seeds" / "codebook.csv").rename(folder / "seeds" / "Codebook.xlsx")
     assert "Codebook.xlsx would not be read" in refusal(folder)
     (folder / "seeds" / "Codebook.xlsx").unlink()
-    (folder / "seeds" / "codes.csv").unlink()
-    assert "codes.csv is missing" in refusal(folder)
+    (folder / "seeds" / "utterances.csv").unlink()
+    assert "utterances.csv is missing" in refusal(folder)
 
 
 def test_check_finds_what_would_stop_the_scoring_or_the_regressions(tmp_path, stand_ins):

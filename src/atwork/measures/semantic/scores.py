@@ -21,6 +21,7 @@ from atwork.measures.semantic.participant import (
     wants_exact,
 )
 from atwork.study.cache import digest
+from atwork.study.seeds import ATTEMPT
 from atwork.terminal import say
 
 ALGORITHM_VERSION = 2  # tests/python/test_golden.py says when to raise it
@@ -32,7 +33,7 @@ PAIR = pl.Struct(
     | {"score": pl.Float64}
 )
 SCHEMA = pl.Schema(
-    {"participant_id": str, "subtask_id": str}
+    {"participant_id": str, "task": str, "subtask_id": str}
     | get_type_hints(Similarity)
     | {"strongest": pl.List(PAIR)}
 )
@@ -42,24 +43,24 @@ SCHEMA = pl.Schema(
 def score_study(
     texts: pl.DataFrame, chunks: pl.DataFrame, links: pl.DataFrame, settings: Mapping[str, Any]
 ) -> pl.DataFrame:
-    """One row per participant with a report and subtask with a passage."""
+    """One row per attempt with a report and subtask with a passage."""
     session = Session(settings)
-    own_chunks, own_links = (_by_participant(frame, texts) for frame in (chunks, links))
-    participants = {
-        key[0]: ParticipantChunks.of(own, own_chunks[key], own_links[key])
-        for key, own in texts.partition_by("participant_id", as_dict=True).items()
+    own_chunks, own_links = (_by_attempt(frame, texts) for frame in (chunks, links))
+    attempts = {
+        key: ParticipantChunks.of(own, own_chunks[key], own_links[key])
+        for key, own in texts.partition_by(ATTEMPT, as_dict=True).items()
         if own["side"].n_unique() == 2
     }
-    jobs = [_job(name, participant, session) for name, participant in participants.items()]
+    jobs = [_job(who, attempt, session) for (who, _), attempt in attempts.items()]
     results = run_jobs(jobs, session, "Scoring", partial(_announce, session))
     rows = [
-        {"participant_id": participant_id} | row
-        for (participant_id, participant), result in zip(participants.items(), results, strict=True)
-        for row in _rows(participant, map(Similarity._make, result))
+        {"participant_id": who, "task": task} | row
+        for ((who, task), attempt), result in zip(attempts.items(), results, strict=True)
+        for row in _rows(attempt, map(Similarity._make, result))
     ]
     if too_long := sum(Similarity(*row).n_too_long for result in results for row in result):
         say(f"Scoring: {too_long:,} pairs passed the model's token limit and were cut to it.")
-    return pl.DataFrame(rows, SCHEMA).sort("participant_id", "subtask_id")
+    return pl.DataFrame(rows, SCHEMA).sort(*ATTEMPT, "subtask_id")
 
 
 def _rows(
@@ -85,9 +86,9 @@ def _rows(
             yield result._asdict() | {"subtask_id": subtask_id, "strongest": strongest}
 
 
-def _by_participant(frame: pl.DataFrame, texts: pl.DataFrame) -> dict[Any, pl.DataFrame]:
-    owned = frame.join(texts.select("text_id", "participant_id"), on="text_id")
-    return owned.partition_by("participant_id", as_dict=True, include_key=False)
+def _by_attempt(frame: pl.DataFrame, texts: pl.DataFrame) -> dict[Any, pl.DataFrame]:
+    owned = frame.join(texts.select("text_id", *ATTEMPT), on="text_id")
+    return owned.partition_by(ATTEMPT, as_dict=True, include_key=False)
 
 
 def _job(name: str, participant: ParticipantChunks, session: Session) -> Job:
@@ -107,7 +108,7 @@ def _announce(session: Session, jobs: list[Job]) -> None:
     n_exact = sum(wants_exact(job.data, session.settings) for job in jobs)
     plan = (
         f"{sum(job.data.n_pairs() for job in jobs):,} pairs; "
-        f"{n_exact} participants exactly and {len(jobs) - n_exact} by estimate"
+        f"{n_exact} exactly and {len(jobs) - n_exact} by estimate"
     )
     if session.settings["scheduler_address"]:
         say(f"Scoring: {plan}, on the cluster.")

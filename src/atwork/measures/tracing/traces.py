@@ -1,4 +1,4 @@
-"""Trace every report of a study."""
+"""Trace every report of a study, each to the dialogue of its own attempt."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,10 +11,11 @@ from atwork.language.workers import Job, run_jobs
 from atwork.measures.tracing.spans import Span, Writing, trace_spans
 from atwork.study.cache import digest
 from atwork.study.project import MODEL_ROLES
+from atwork.study.seeds import ATTEMPT
 
 ALGORITHM_VERSION = 2  # tests/python/test_golden.py says when to raise it
 SCHEMA = pl.Schema(
-    {"participant_id": pl.String, "origin": pl.String}
+    dict.fromkeys((*ATTEMPT, "origin"), pl.String)
     | dict.fromkeys(
         ("text_id", "start_char", "end_char", "n_words", "step", "source_start", "source_end"),
         pl.Int64,
@@ -30,13 +31,11 @@ def trace_study(
     settings: Mapping[str, Any],
 ) -> pl.DataFrame:
     session = Session(settings)
-    reports = (
-        texts.filter(side="report").sort("text_id").partition_by("participant_id", as_dict=True)
-    )
-    dialogues = utterances.sort("step").partition_by("participant_id", as_dict=True)
+    reports = texts.filter(side="report").sort("text_id").partition_by(ATTEMPT, as_dict=True)
+    dialogues = utterances.sort("step").partition_by(ATTEMPT, as_dict=True)
     jobs = []
-    for participant, documents in reports.items():
-        dialogue = dialogues.get(participant, utterances.clear())
+    for attempt, documents in reports.items():
+        dialogue = dialogues.get(attempt, utterances.clear())
         writing = Writing(
             documents["text"].to_list(),
             dialogue.select("speaker", "traced_text").rows(),
@@ -44,17 +43,15 @@ def trace_study(
         )
         models = [session.identity(role) for role in MODEL_ROLES]
         key = digest("traces", ALGORITHM_VERSION, writing, models)
-        jobs.append(Job(participant[0], key, int(documents["n_words"].sum()), trace_spans, writing))
+        jobs.append(Job(attempt[0], key, int(documents["n_words"].sum()), trace_spans, writing))
     rows = [
         span._asdict()
+        | dict(zip(ATTEMPT, attempt, strict=True))
         | {
-            "participant_id": documents["participant_id"][0],
-            "text_id": documents["text_id"][span.document],
-            "step": None if span.utterance is None else span.utterance + 1,
+            "text_id": reports[attempt]["text_id"][span.document],
+            "step": None if span.utterance is None else dialogues[attempt]["step"][span.utterance],
         }
-        for documents, spans in zip(
-            reports.values(), run_jobs(jobs, session, "Tracing"), strict=True
-        )
+        for attempt, spans in zip(reports, run_jobs(jobs, session, "Tracing"), strict=True)
         for span in map(Span._make, spans)
     ]
     return pl.DataFrame(rows, SCHEMA)
