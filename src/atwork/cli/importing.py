@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from atwork.cli import STUDY
-from atwork.study.seeds import GRADES
 
 Decorator = Callable[[Any], Any]
 
@@ -47,6 +46,15 @@ people = _all(
     click.option("--participant", metavar="ID", help="Whose the files are [default: by name]."),
     click.option("--cohort", metavar="NAME", help="The cohort of the participants that are new."),
 )
+task = click.option(
+    "--task", metavar="NAME", help="The task that the files are of [default: main]."
+)
+columns = _pair_option(
+    "--map",
+    "mapping",
+    metavar="HEADER=NAME",
+    help="What a column holds: participant_id, task, a name for formulas, or ignore.",
+)
 labels = _all(
     click.option("--user-label", multiple=True, metavar="TEXT", help="The line above a prompt."),
     click.option(
@@ -78,6 +86,7 @@ def command() -> None:
 @command.command()
 @inputs
 @people
+@task
 @click.option(
     "--conversation",
     multiple=True,
@@ -96,6 +105,7 @@ def transcripts(**options: Any) -> None:
 @command.command()
 @inputs
 @people
+@task
 def reports(**options: Any) -> None:
     """Word, PDF, Excel, Markdown and text documents."""
     _run("reports", **options)
@@ -122,8 +132,9 @@ def codes(**options: Any) -> None:
 @command.command()
 @inputs
 @people
+@task
 @click.option("--grader", metavar="NAME", help="Who graded the rows that name nobody.")
-@click.option("--measure", type=click.Choice(list(GRADES)), help="The grade, where no header says.")
+@click.option("--measure", metavar="NAME", help="The grade, where no header says.")
 @_pair_option(
     "--map",
     "mapping",
@@ -139,6 +150,23 @@ def codes(**options: Any) -> None:
 def grades(**options: Any) -> None:
     """Long or wide sheets, Qualtrics and Google Forms."""
     _run("grades.importer", **options)
+
+
+@command.command()
+@inputs
+@columns
+def participants(**options: Any) -> None:
+    """A sheet with a row per person: conditions, survey answers."""
+    _run("covariates", seed="participants", **options)
+
+
+@command.command()
+@inputs
+@task
+@columns
+def attempts(**options: Any) -> None:
+    """A sheet with a row per person and task: conditions, scores."""
+    _run("covariates", seed="attempts", **options)
 
 
 @command.command()

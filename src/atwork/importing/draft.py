@@ -4,14 +4,31 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.participants import Roster
-from atwork.importing.table import SeedTable
+from atwork.importing.table import Cells, SeedTable
 from atwork.study import folders, store
+from atwork.study.cells import fold
 from atwork.study.scaffold import keep_codebook_out_of_git
+from atwork.study.seeds import LAYOUTS, MAIN
 
 SET_ASIDE = "set_aside"
+
+
+class Task(NamedTuple):
+    name: str | None = None  # without one it is main, and its cells stay blank
+
+    @property
+    def cells(self) -> Cells:
+        return {"task": self.name} if self.name else {}
+
+    def has(self, row: Cells) -> bool:
+        return (row.get("task") or MAIN) == (self.name or MAIN)
+
+    def among(self, rows: Iterable[Cells]) -> list[Cells]:
+        return list(filter(self.has, rows))
 
 
 class Draft:
@@ -29,6 +46,17 @@ class Draft:
     @cached_property
     def roster(self) -> Roster:
         return Roster(self.table("participants"), self.cohort)
+
+    @cached_property
+    def _tasks(self) -> dict[str, str]:
+        seeds = (name for name, layout in LAYOUTS.items() if "task" in layout.columns)
+        names = (task for seed in seeds for task in self.table(seed).by("task") if task)
+        return {fold(task): task for task in (*names, MAIN)}
+
+    def task(self, name: str | None) -> Task:
+        """In the study's spelling, if it has the task already."""
+        name = " ".join((name or "").split())
+        return Task(self._tasks.setdefault(fold(name), name) if name else None)
 
     def note(self, message: str) -> None:
         self.notes.append(message)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from atwork.errors import AtworkError
-from atwork.importing.table import SeedTable
+from atwork.importing.table import Cells, SeedTable
 from atwork.study.cells import fold, looks_damaged
 
 FILE_TYPE = re.compile(r"\.(txt|md|markdown|docx?|rtf|pdf|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
@@ -64,6 +64,9 @@ class Roster:
         elif self._cohort and row.get("cohort") != self._cohort:
             self._other_cohort[known] = row.get("cohort") or ""
         return known
+
+    def row(self, name: str) -> Cells:
+        return self._rows[name]
 
     def check_number(self, name: str) -> None:
         """Refuse an id that Excel holds as a number, if a padded id would look the same."""

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing import documents, files
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft, Task, listing
 from atwork.importing.table import Cells
 
 
-def run(draft: Draft, paths: Sequence[Path], participant: str | None = None) -> None:
+def run(
+    draft: Draft, paths: Sequence[Path], participant: str | None = None, task: str | None = None
+) -> None:
     arrived: dict[str, list[Cells]] = defaultdict(list)
     inputs, empty = files.expand(paths, documents.SUFFIXES, draft.warn), []
     for path, owner in inputs:
@@ -34,10 +36,11 @@ def run(draft: Draft, paths: Sequence[Path], participant: str | None = None) -> 
         draft.warn(message)
     held = draft.table("reports").by("participant_id")
     for who, rows in arrived.items():
-        _merge(draft, who, held[who], rows)
+        _merge(draft, who, draft.task(task), held[who], rows)
 
 
-def _merge(draft: Draft, who: str, held: list[Cells], arrived: list[Cells]) -> None:
+def _merge(draft: Draft, who: str, task: Task, theirs: list[Cells], arrived: list[Cells]) -> None:
+    held = task.among(theirs)
     kept = [] if draft.replace else [row for row in held if row["text"]]
     new: list[Cells] = []
     for row in arrived:
@@ -47,9 +50,10 @@ def _merge(draft: Draft, who: str, held: list[Cells], arrived: list[Cells]) -> N
         if any(other.get("document") in (row["document"], None) for other in kept):
             raise AtworkError(
                 f"{row['document']} differs from the report that the study has for {who}. Give "
-                "--replace, with all of this participant's documents, to take its place."
+                "--replace, with all of this task's documents, to take its place, or --task NAME "
+                "if it is of another task."
             )
-        new.append(row)
+        new.append(row | task.cells)
     draft.table("reports").swap(held if draft.replace else [], new, ["document"])
     if new and len(kept + new) > 1:
         names = listing(row.get("document") or "" for row in kept + new)

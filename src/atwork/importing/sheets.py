@@ -21,6 +21,8 @@ MAX_CELLS = 10_000_000
 class NumberCell(str):
     """The text of a cell that Excel holds as a number, and so may have changed."""
 
+    number: float  # as it is held, which the text may round
+
 
 class Record(NamedTuple):
     number: int
@@ -123,7 +125,9 @@ def _shown(cell: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return NumberCell(display(value, cell.number_format or "General"))
+        shown = NumberCell(display(value, cell.number_format or "General"))
+        shown.number = value
+        return shown
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     return files.storable(unescape(str(value)))

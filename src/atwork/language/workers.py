@@ -35,7 +35,8 @@ def run_jobs(
     known = {job.key: _own(job, session).cache.get(job.key) for job in jobs}
     todo = list({job.key: job for job in jobs if known[job.key] is None}.values())
     unit = "attempts" if len({job.participant for job in jobs}) < len(jobs) else "participants"
-    say(f"{label}: {len(todo)} of {len(jobs)} {unit} are new or changed.")
+    if jobs:
+        say(f"{label}: {len(todo)} of {len(jobs)} {unit} are new or changed.")
     if todo:
         if announce:
             announce(todo)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,10 @@ import polars as pl
 from atwork.errors import AtworkError
 from atwork.study import folders, release
 from atwork.study.project import located
+from atwork.study.seeds import ATTEMPT
 
 Row = dict[str, Any]
+Attempt = tuple[str, str]
 # SVG, GraphML and Word cannot hold these. One space for each keeps offsets true.
 NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 
@@ -42,9 +45,24 @@ class Results:
     def row(self, query: str) -> Row:
         return self.rows(query)[0]
 
-    def by_participant(self, query: str) -> defaultdict[str, list[Row]]:
+    def by_attempt(self, query: str) -> defaultdict[Attempt, list[Row]]:
         """One query for everyone, so that time grows with the study and not with its square."""
-        return grouped(self.rows(query), "participant_id")
+        return grouped(self.rows(query), *ATTEMPT)
+
+    def has(self, rows: str) -> bool:
+        """`rows` is a table, perhaps with a where clause."""
+        return bool(self.rows(f"select 1 from {rows} limit 1"))
+
+    @cached_property
+    def tasks(self) -> list[str]:
+        return self.frame("select distinct task from fct_attempts order by task")["task"].to_list()
+
+    @cached_property
+    def grades(self) -> list[str]:
+        """Those that were given."""
+        names = [scale["grade"] for scale in self.settings["grade_scales"]]
+        given = self.row("select count(columns(*)) from fct_participant_subtasks")
+        return [name for name in names if given[name]]
 
     @cached_property
     def settings(self) -> Row:
@@ -67,10 +85,10 @@ class Results:
         return {subtask["subtask_id"]: subtask for subtask in found}
 
 
-def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
-    groups = defaultdict(list)
+def grouped(rows: Iterable[Row], *keys: str) -> defaultdict[Any, list[Row]]:
+    groups, key = defaultdict(list), itemgetter(*keys)
     for row in rows:
-        groups[row[key]].append(row)
+        groups[key(row)].append(row)
     return groups
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from atwork.report.results import Results, Row, grouped
+from atwork.report.results import Attempt, Results, Row, grouped
 
 
 @dataclass(frozen=True)
@@ -26,18 +26,18 @@ class Traced:
     utterances: dict[str, str]
 
 
-def traced_reports(results: Results) -> Callable[[str], Traced]:
-    spans = results.by_participant("from fct_report_spans order by text_id, start_char")
+def traced_reports(results: Results) -> Callable[[Attempt], Traced]:
+    spans = results.by_attempt("from fct_report_spans order by text_id, start_char")
     if not results.include_text:
         return lambda who: Traced(list(stretches(spans[who])), [], {})
-    documents = results.by_participant("from int_texts where side = 'report' order by text_id")
-    numbers = results.by_participant(
+    documents = results.by_attempt("from int_texts where side = 'report' order by text_id")
+    numbers = results.by_attempt(
         """select *, start_char + length(written) as end_char from fct_report_numbers
         where turn is not null order by text_id, start_char"""
     )
-    utterances = results.by_participant("from int_utterances order by step")
+    utterances = results.by_attempt("from int_utterances order by step")
 
-    def traced(who: str) -> Traced:
+    def traced(who: Attempt) -> Traced:
         own_spans, own_numbers = grouped(spans[who], "text_id"), grouped(numbers[who], "text_id")
         cited = {utterance_key(row) for row in spans[who] + numbers[who]}
         return Traced(

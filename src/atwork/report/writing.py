@@ -13,6 +13,7 @@ from atwork.report.blocks import Figure, Section, Table, unfolded
 from atwork.report.fits import read_fits
 from atwork.report.results import Results, current_results
 from atwork.report.sections.descriptives import descriptives
+from atwork.report.sections.design import design
 from atwork.report.sections.findings import findings
 from atwork.report.sections.measures import measures
 from atwork.report.sections.methods import methods_paragraph
@@ -57,6 +58,7 @@ def _write(results: Results, out: Path) -> None:
     fits = read_fits(results)
     sections = [
         findings(results, fits),
+        design(results),
         problems(results),
         regressions(results, fits),
         robustness(results, fits),
@@ -65,6 +67,7 @@ def _write(results: Results, out: Path) -> None:
         task(results),
         origins(results),
     ]
+    sections = [section for section in sections if section.blocks]
     people = list(participants(results, export_graph))
     methods = methods_paragraph(results, fits)
     _export(sections, people, methods, out, results.is_synthetic)
@@ -92,7 +95,7 @@ def _export(
     is_synthetic: bool,
 ) -> None:
     blocks = [block for section in sections for block in unfolded(section.blocks)]
-    blocks += [block for person in people for block in (person.timeline, person.graph)]
+    blocks += [block for person in people for block in person.blocks]
     tables = [block for block in blocks if isinstance(block, Table)]
     for part in ("tables", "figures"):
         (out / part).mkdir()

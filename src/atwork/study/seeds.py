@@ -144,7 +144,7 @@ def _parse(text: str, layout: Layout) -> Seed:
                 titles.append(record)
             elif not header:
                 header = [column_name(cell) for cell in record]
-                if problems := list(_header_problems(header, layout)):
+                if problems := list(header_problems(header, layout)):
                     return Seed(problems=[Problem(number, *problem) for problem in problems])
                 seed.columns = [column for column in header if column]
                 seed.problems += [
@@ -160,7 +160,7 @@ def _parse(text: str, layout: Layout) -> Seed:
     return seed
 
 
-def _header_problems(header: list[str], layout: Layout) -> Iterator[tuple[str, str]]:
+def header_problems(header: list[str], layout: Layout) -> Iterator[tuple[str, str]]:
     unknown = [column for column in header if column not in layout.columns]
     for column in layout.columns:
         # Only the settings can tell a misspelt grade from a study's own, so the build judges those.

@@ -4,7 +4,9 @@ import hashlib
 import shutil
 
 import pytest
-from studies import FIXTURES, build, make_study, query, read_rows, run
+from studies import CACHE, FIXTURES, build, make_study, query, read_rows, run, set_vars, succeeded
+
+from atwork.study.cache import Cache
 
 TWO_TASKS = FIXTURES / "faults" / "two_tasks"
 LEASE, BAKERY = (row["text"] for row in read_rows(TWO_TASKS / "reports.csv"))
@@ -272,3 +274,57 @@ def test_what_would_silently_mismatch_is_named(faults, rule, places):
         for found, file, row in faults
         if found == rule
     )
+
+
+@pytest.fixture(scope="module")
+def report(study, tmp_path_factory):
+    folder = shutil.copytree(study, tmp_path_factory.mktemp("tasks_report") / "study")
+    succeeded(run("atwork", "report", folder))
+    return folder / "report"
+
+
+def exported(report, name):
+    return [tuple(row.values()) for row in read_rows(report / "tables" / f"{name}.csv")]
+
+
+def test_a_person_counts_once_in_a_conditions_mean(report):
+    rows = {row[:2]: row[2:] for row in exported(report, "outcomes")}
+    # Alone, A scored 2, and C 6 and 10. With one degree of freedom, t is 12.706.
+    wanted = [2, 5, 18**0.5, 5 - 12.7062 * 3, 5 + 12.7062 * 3]
+    assert list(map(float, rows["score", "alone"])) == pytest.approx(wanted, abs=1e-3)
+    assert rows["originality", "ai"] == ("1", "4.5", "", "", "")
+    assert rows["Minutes on task", "ai"][:2] == ("1", "6.25")
+    assert rows["AI share", "alone"] == ("2", "0.0", "0.0", "", "")
+
+
+def test_the_balance_table_counts_people_and_names_none(report):
+    assert exported(report, "balance") == [
+        ("Participants", "2", "2", ""),
+        ("Attempts", "3", "3", ""),
+        ("age", "", "", ""),  # a mean and deviation of two would give both away
+        ("sex: f", "2 (100%)", "2 (100%)", "0.0"),
+    ]
+    texts = [path.read_text("utf-8") for path in report.rglob("*.*") if path.suffix != ".docx"]
+    assert [text for text in texts if "example.org" in text or "everything" in text] == []
+
+
+def test_the_report_shows_each_attempt(report):
+    graphs = sorted(path.stem.removeprefix("participant-") for path in report.glob("graphs/*"))
+    assert graphs == ["A.memo", "B.memo", "B.plan"]
+    assert [row[:3] for row in exported(report, "origins")][-2:] == [
+        ("B", "plan", "52"),
+        ("A", "plan", "24"),
+    ]
+    assert exported(report, "subtasks")[0][::2][:2] == ("memo", "2")  # B discussed it twice
+    assert ("originality", "4", "3.5") in [row[:3] for row in exported(report, "measures")]
+
+
+def test_a_withdrawal_takes_the_persons_attempts_and_all_their_scores(study, tmp_path):
+    folder = shutil.copytree(study, tmp_path / "study")
+    (folder / "study.duckdb").unlink()  # it names the cache that other tests share
+    shutil.copytree(CACHE, folder / "cache")
+    set_vars(folder, {"cache_dir": "cache"})
+    assert Cache(folder / "cache", "B").knows_participant()
+    succeeded(run("atwork", "withdraw", "B", "--study", folder, "--yes"))
+    left = {row["participant_id"] for row in read_rows(folder / "seeds" / "attempts.csv")}
+    assert (left, Cache(folder / "cache", "B").knows_participant()) == ({"A", "C", "X"}, False)

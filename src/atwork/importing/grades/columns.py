@@ -2,16 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.names import Subtasks
 from atwork.importing.sheets import NumberCell
-from atwork.study import seeds
 from atwork.study.cells import fold
 
-MEASURES: tuple[str, ...] = tuple(seeds.GRADES)
 # What can be said of one subtask.
 FIELDS = {
     "completeness": r"\bcompleteness\b|^how complete\b",
@@ -33,8 +31,8 @@ KEYS = {
     "measure": (r"measure|criterion|dimension|metric", None),
     "grade": (r"grade|score|rating|value", None),
 }
-ROLES = (*KEYS, *FIELDS, "comment", "ignore")
-SPELLINGS = (*(name.replace("_", " ") for name in MEASURES), "participant", "grader", "grader id")
+ROLES = (*KEYS, "comment", "ignore")  # beside the study's grades
+SPELLINGS = (*(name.replace("_", " ") for name in FIELDS), "participant", "grader", "grader id")
 MAX_HEADER_LENGTH = 2000
 SCALE = re.compile(r"[\s:]+\[?[01] ?(-|–|to) ?\d+\]?$")  # as in "Completeness 0-5"
 SEPARATOR = re.compile(r"\([^()]*\)|(\s+[-–—|/]\s+|\s*[:\n]\s*|[_\s]+)")
@@ -44,6 +42,15 @@ class Column(NamedTuple):
     role: str
     subtask: str | None = None  # its label, in a wide sheet
     guessed: bool = False  # from a word within a longer header
+
+    @property
+    def is_measure(self) -> bool:
+        return self.role not in ROLES
+
+    @property
+    def is_grade(self) -> bool:
+        """The role "grade" is a grade whose measure the header does not give."""
+        return self.is_measure or self.role == "grade"
 
 
 def _words(text: str) -> str:
@@ -66,8 +73,15 @@ def field(text: str) -> str | None:
 class Headers:
     """Reads the names in a sheet, by the study's subtasks and the user's --map and --measure."""
 
-    def __init__(self, subtasks: Subtasks, mapping: Mapping[str, str], measure: str | None) -> None:
-        self.subtasks, self._mapping, self._measure = subtasks, mapping, measure
+    def __init__(
+        self,
+        subtasks: Subtasks,
+        measures: Collection[str],
+        mapping: Mapping[str, str],
+        measure: str | None,
+    ) -> None:
+        self.subtasks, self.measures = subtasks, measures
+        self._mapping, self._measure = mapping, measure
         self._ids: dict[str, str | AtworkError] = {}
 
     def score(self, cells: list[str]) -> int:
@@ -78,8 +92,8 @@ class Headers:
     def read(self, header: str, sheet_title: str) -> Column | None:
         column = self.column(header)
         if column and column.role == "grade":
-            measure = self._measure or field(sheet_title)
-            return column._replace(role=measure) if measure in FIELDS else column
+            measure = self._measure or self._named(sheet_title) or field(sheet_title)
+            return column._replace(role=measure) if measure and measure in self.measures else column
         if not column and (near := difflib.get_close_matches(_words(header), SPELLINGS, 1, 0.85)):
             raise AtworkError(
                 f"the header '{header}' is like '{near[0]}'. Correct it, or give "
@@ -92,10 +106,12 @@ class Headers:
             return None
         if (meant := self._meant(header)) in ROLES:
             return Column(meant)
+        if named := self._named(meant):
+            return Column(named)
         for role, (exact, _) in KEYS.items():
             if re.fullmatch(exact, _words(meant)):
                 return Column(role)
-        if self.subtasks.matches(meant) and _words(meant).replace(" ", "_") not in FIELDS:
+        if self.subtasks.matches(meant):
             return Column("grade", meant)
         scale = SCALE.search(meant)
         if scale and not self.subtasks.matches(scale[0].strip(" :[]")):
@@ -111,7 +127,7 @@ class Headers:
         for _, label, marked in known:
             if marked:
                 return Column("grade", label)
-        if named := field(meant):
+        if named := self._named(meant) or field(meant):
             return Column(named)
         for role, (_, loose) in KEYS.items():
             if loose and re.search(loose, _words(meant)):
@@ -119,7 +135,7 @@ class Headers:
         return None
 
     def measure(self, text: str) -> str:
-        if not (named := self._field(text)) or named not in MEASURES:
+        if not (named := self._field(text)) or named not in self.measures:
             raise AtworkError(f"'{text}' is not a measure. Give --map \"{text}=MEASURE\".")
         return named
 
@@ -150,7 +166,13 @@ class Headers:
         return self._mapping.get(fold(name), name)
 
     def _field(self, text: str) -> str | None:
-        return "ignore" if self._meant(text) == "ignore" else field(self._meant(text))
+        meant = self._meant(text)
+        return "ignore" if meant == "ignore" else self._named(meant) or field(meant)
+
+    def _named(self, text: str) -> str | None:
+        """The grade whose very name this is. A study's own is found in no other way."""
+        name = re.sub(r"[ -]", "_", re.sub(r" \([\d -]*(to [\d ]*)?\)$", "", _words(text)))
+        return name if name in self.measures else None
 
 
 def _splits(header: str) -> Iterator[tuple[str, str, bool]]:

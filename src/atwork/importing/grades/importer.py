@@ -8,13 +8,14 @@ from dateutil import parser
 
 from atwork.errors import AtworkError
 from atwork.importing import files, sheets
-from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.draft import Draft, Task, bullets, listing
 from atwork.importing.grades.columns import Headers
 from atwork.importing.grades.sheet import Answer, Reader
 from atwork.importing.grades.values import Scales
 from atwork.importing.names import Subtasks, folded
 from atwork.importing.table import Cells
 from atwork.study.cells import fold
+from atwork.study.seeds import GRADES
 
 Key = tuple[str, str, str]
 
@@ -28,10 +29,14 @@ def run(
     mapping: Mapping[str, str] | None = None,
     label: Mapping[str, str] | None = None,
     duplicates: str | None = None,
+    task: str | None = None,
 ) -> None:
     subtasks = Subtasks(draft.table("subtasks").rows)
-    headers = Headers(subtasks, folded(mapping), measure)
-    reader = Reader(draft, headers, Scales(draft.folder, label), participant, grader)
+    scales = Scales(draft.folder, label)
+    if measure and measure not in scales.ranges:
+        raise AtworkError(f"--measure takes a grade of grade_scales: {listing(scales.ranges)}.")
+    headers = Headers(subtasks, scales.ranges, folded(mapping), measure)
+    reader = Reader(draft, headers, scales, participant, grader)
     answers: dict[tuple[Key, str], list[Answer]] = defaultdict(list)
     graders = {fold(name): name for name in draft.table("grades").by("grader_id")}
     for path, _ in files.expand(paths, sheets.SUFFIXES, draft.warn):
@@ -49,7 +54,7 @@ def run(
         draft.note(f"{path}: {count:,} grades of {listing(e.participant for e in entries)}.")
     if reader.faults:
         raise AtworkError(f"These cells cannot be read:{bullets(reader.faults)}")
-    _merge(draft, _settle(draft, answers, duplicates), graders)
+    _merge(draft, draft.task(task), _settle(draft, answers, duplicates), graders)
     if not subtasks.names:
         draft.warn("The study has no subtasks yet. Import the decomposition to link the grades.")
     if draft.roster.added:
@@ -114,11 +119,11 @@ def _latest(entries: list[Answer]) -> Answer | None:
     return winners[0] if len({entry.value for entry in winners}) == 1 else None
 
 
-def _merge(draft: Draft, arrived: dict[Key, Cells], graders: dict[str, str]) -> None:
+def _merge(draft: Draft, task: Task, arrived: dict[Key, Cells], graders: dict[str, str]) -> None:
     table = draft.table("grades")
     held = {
         (row["participant_id"], row["subtask_id"], fold(row.get("grader_id") or "")): row
-        for row in table.rows
+        for row in task.among(table.rows)
     }
     conflicts, incomplete = [], 0
     for (who, subtask, grader), cells in arrived.items():
@@ -129,6 +134,7 @@ def _merge(draft: Draft, arrived: dict[Key, Cells], graders: dict[str, str]) -> 
                 "participant_id": who,
                 "subtask_id": subtask,
                 "grader_id": graders[grader] or None,
+                **task.cells,
             }
             table.rows.append(row)
         for field, value in cells.items():
@@ -144,7 +150,9 @@ def _merge(draft: Draft, arrived: dict[Key, Cells], graders: dict[str, str]) -> 
     if conflicts:
         raise AtworkError(
             "These grades differ from the study's. Give --replace to take the new ones, or "
-            f"--grader NAME if they are another grader's:{bullets(conflicts)}"
+            f"--grader or --task if they are another grader's or task's:{bullets(conflicts)}"
         )
-    if incomplete:
-        draft.warn(f"Rows with no completeness grade, which the regressions need: {incomplete:,}.")
+    if incomplete and any(row.get(grade) for row in table.rows for grade in GRADES):
+        draft.warn(
+            f"Rows with no completeness grade, which the paper's regressions need: {incomplete:,}."
+        )

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing.grades.columns import MEASURES, Column
+from atwork.importing.grades.columns import Column
 from atwork.study.cells import fold
 
-GRADES = (*MEASURES, "grade")  # "grade" is one whose measure the header does not give
 IDS = ("participant_id", "subtask_id", "grader_id")
 
 
@@ -23,12 +22,13 @@ def arrange(headers: list[str], columns: list[Column | None]) -> SheetLayout:
     used = {n: column for n, column in enumerate(columns) if column and column.role != "ignore"}
     sure = {column.role for column in used.values() if not column.guessed}
     wide = any(column.subtask for column in used.values())
+    has_measure = any(column.is_measure for column in used.values())
     spare = {
         number
         for number, column in used.items()
         if (column.guessed and (column.role in sure or (wide and column.role == "subtask_id")))
         # Beside named measures, a bare "Score" is their total.
-        or (column == Column("grade") and (wide or sure.intersection(MEASURES)))
+        or (column == Column("grade") and (wide or has_measure))
     }
     for role in IDS:  # of "Subtask ID" and "Subtask name", the id is the surer
         same = {number for number, column in used.items() if column.role == role} - spare
@@ -47,7 +47,7 @@ def arrange(headers: list[str], columns: list[Column | None]) -> SheetLayout:
                 f"'{headers[first]}' and '{headers[number]}' both read as {column.role}. Name the "
                 'subtask in each, as in "Output quality [Debt]", or give --map "HEADER=ignore".'
             )
-        elif column.role in GRADES:
+        elif column.is_grade:
             layout.grades[number] = column
         else:
             layout.keys[column.role] = number
@@ -59,7 +59,7 @@ def arrange(headers: list[str], columns: list[Column | None]) -> SheetLayout:
 def _check(header: str, column: Column, layout: SheetLayout) -> None:
     if column.role == "grade" and "measure" not in layout.keys:
         raise AtworkError(
-            f"'{header}' does not say which grade it is. Give --measure ({', '.join(MEASURES)}), "
+            f"'{header}' does not say which grade it is. Give --measure NAME, "
             'or --map "QUESTION=MEASURE" for each question.'
         )
     if column.subtask and "subtask_id" in layout.keys:

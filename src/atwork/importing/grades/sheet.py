@@ -10,8 +10,8 @@ from atwork.errors import AtworkError
 from atwork.importing import files, sheets
 from atwork.importing.draft import Draft, listing
 from atwork.importing.grades import qualtrics
-from atwork.importing.grades.columns import MEASURES, Headers
-from atwork.importing.grades.layout import GRADES, SheetLayout, arrange
+from atwork.importing.grades.columns import Headers
+from atwork.importing.grades.layout import SheetLayout, arrange
 from atwork.importing.grades.values import Scales
 from atwork.importing.sheets import Record, Sheet
 from atwork.study import seeds
@@ -53,7 +53,7 @@ class Reader:
             header = Record(0, []) if top is None else sheet.records[top]
             with files.naming(sheet.place(header)):
                 columns = [self.headers.read(cell, sheet.title) for cell in header.cells]
-                if top is None or not any(column and column.role in GRADES for column in columns):
+                if top is None or not any(column and column.is_grade for column in columns):
                     passed_over += [sheet.title] if sheet.records else []
                     continue
                 layout, usable = arrange(header.cells, columns), True
@@ -65,7 +65,10 @@ class Reader:
                     "have no saved result. Open the file in Excel and save it."
                 )
             if unused := [f"'{c}'" for n, c in enumerate(header.cells) if c and not layout.uses(n)]:
-                warn(f"these columns were not used: {listing(unused)}.")
+                warn(
+                    f"these columns were not used: {listing(unused)}. If one is a grade, declare "
+                    "it in grade_scales."
+                )
             if survey and any(r.cell(n).isdigit() for r in sheet.records for n in layout.grades):
                 warn(
                     "its answers are bare numbers. If Qualtrics's codes are not the scale's "
@@ -79,8 +82,9 @@ class Reader:
                     self.faults.append(f"{path}, {sheet.place(record)}: {error}")
         if not usable:
             raise AtworkError(
-                f"no header names a grade ({', '.join(MEASURES)}). Rename the columns, or give "
-                '--map "HEADER=output_quality" or --map "HEADER=output_quality [SUBTASK]".'
+                f"no header names a grade ({', '.join(self.headers.measures)}). Declare your own "
+                'in grade_scales, rename the columns, or give --map "HEADER=output_quality" or '
+                '--map "HEADER=output_quality [SUBTASK]".'
             )
         if passed_over:
             warn(f"these sheets name no grade and were left out: {listing(passed_over)}.")

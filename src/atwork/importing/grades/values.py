@@ -22,14 +22,14 @@ class Scales:
                 f"{path}: the grade scales cannot be read. Write them under vars as "
                 "grade_scales: {output_quality: [0, 5]}."
             ) from None
-        self._ranges = {str(measure): scale for measure, scale in scales.items()}
+        self.ranges = {str(measure): scale for measure, scale in scales.items()}
 
     def read(self, measure: str, cell: str) -> str | None:
         """Give the grade as the seed holds it, or None for "not applicable"."""
         text = fold(self._labels.get(fold(cell), cell))
         if not text or is_not_applicable(text):
             return None
-        low, high = self._ranges[measure]
+        low, high = self.ranges[measure]
         if (grade := read_grade(text, low, high)) is None:
             raise AtworkError(
                 f"'{cell}' is not one whole grade. Correct it, or give --label \"{cell}=GRADE\"."

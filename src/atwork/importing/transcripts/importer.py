@@ -28,6 +28,7 @@ def run(
     assistant_label: Sequence[str] = (),
     append: bool = False,
     drop_codes: bool = False,
+    task: str | None = None,
 ) -> None:
     arrived: dict[str, list[Conversation]] = defaultdict(list)
     unused, offered = set(conversation), list[str]()
@@ -58,7 +59,7 @@ def run(
             f"No conversation has the id or title {listing(sorted(unused))}. "
             f"Give --conversation one of these:{bullets(offered, MAX_LISTED)}"
         )
-    merger = Merger(draft, draft.replace, append, drop_codes)
+    merger = Merger(draft, draft.replace, append, drop_codes, task)
     for who, conversations in arrived.items():
         if all(one.started for one in conversations):
             conversations.sort(key=lambda one: one.started or datetime.min)

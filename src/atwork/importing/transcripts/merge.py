@@ -40,13 +40,33 @@ def _words(rows: Sequence[Cells]) -> list[tuple[str, str]]:
     return [(place(row)[1], " ".join((row["text"] or "").split())) for row in rows]
 
 
+def _by_conversation(rows: Sequence[Cells]) -> dict[str | None, list[tuple[str, str]]]:
+    found: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
+    for name, together in groupby(rows, key=lambda row: row.get("conversation_id")):
+        found[name] += _words(list(together))
+    return found
+
+
+def _room(conversations: Sequence[Conversation], first: int, taken: set[int]) -> int:
+    """The turn that replacements follow: where the old turns stood if they fit, or else last."""
+    start = max((turn for turn in taken if turn < first), default=0)
+    end = start + sum(place(one.utterances()[-1])[0] for one in conversations)
+    return max(taken) if any(start < turn <= end for turn in taken) else start
+
+
 class Merger:
-    """Takes each participant's conversations in one call."""
+    """Takes each participant's conversations in one call, and leaves their other tasks alone."""
 
     def __init__(
-        self, draft: Draft, replace: bool = False, append: bool = False, drop_codes: bool = False
+        self,
+        draft: Draft,
+        replace: bool = False,
+        append: bool = False,
+        drop_codes: bool = False,
+        task: str | None = None,
     ) -> None:
         self.draft, self.replace, self.append, self.drop_codes = draft, replace, append, drop_codes
+        self.task = draft.task(task)
         self.held = draft.table("utterances").by("participant_id")
 
     @cached_property
@@ -54,11 +74,18 @@ class Merger:
         return self.draft.table("codes").by("participant_id")
 
     def merge(self, who: str, conversations: Sequence[Conversation]) -> None:
-        held = in_order(self.held[who])
+        held = in_order(self.task.among(self.held[who]))
+        others = in_order([row for row in self.held[who] if not self.task.has(row)])
         kept = [] if self.replace else held
-        earlier: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
-        for name, rows in groupby(kept, key=lambda row: row.get("conversation_id")):
-            earlier[name] += _words(list(rows))
+        earlier = _by_conversation(kept)
+        elsewhere = [
+            words
+            for _, rows in groupby(others, key=lambda row: row.get("task"))
+            for words in _by_conversation(list(rows)).values()
+        ]
+        start = max((place(row)[0] for row in kept + others), default=0)
+        if held and self.replace:
+            start = _room(conversations, place(held[0])[0], {place(row)[0] for row in others})
         new: list[Cells] = []
         abandoned: list[Cells] = []
         taken: dict[str, list[tuple[str, str]]] = {}
@@ -68,32 +95,36 @@ class Merger:
             if words in earlier.values() or words in taken.values():
                 self.draft.note(f"{who} already has '{conversation.id}'.")
                 continue
+            if words in elsewhere and not self.append:
+                raise AtworkError(
+                    f"{who} has '{conversation.id}' under another task. Give that task as --task, "
+                    "or correct it in utterances.csv; give --append if it belongs to both."
+                )
             self._check_is_new(who, conversation.id, words, earlier)
             name = conversation.id
             while name in taken or name in earlier:
                 name += "+"  # two files of one name, in different folders
             taken[name] = words
-            last = place((new or kept)[-1])[0] if new or kept else 0
+            whose = {"participant_id": who, "conversation_id": name, **self.task.cells}
+            last = place(new[-1])[0] if new else start
             for row in arrived:
-                turn = str(last + place(row)[0])
-                new.append(row | {"participant_id": who, "turn": turn, "conversation_id": name})
+                new.append(row | whose | {"turn": str(last + place(row)[0])})
             self._describe(who, conversation, last + 1, place(new[-1])[0])
             abandoned += [
-                {"participant_id": who, "conversation_id": name, "speaker": speaker, "text": text}
+                whose | {"speaker": speaker, "text": text}
                 for speaker, said, *_ in conversation.abandoned
                 if (text := storable(said))
             ]
         # Edited prompts and regenerated replies are kept: the participant may have copied from one.
         branches = self.draft.table("branches", SET_ASIDE)
-        branches.swap(
-            branches.by("participant_id")[who] if self.replace else [], abandoned, ["text"]
-        )
+        replaced = self.task.among(branches.by("participant_id")[who]) if self.replace else []
+        branches.swap(replaced, abandoned, ["text"])
         if held and self.replace:
-            self._move_codes(who, held, new)
+            self._move_codes(who, held, new, others)
         elif new and held and self.codes[who]:
             self.draft.warn(f"{who} has codes, so the new turns count as read until you code them.")
         self.draft.table("utterances").swap(held if self.replace else [], new, ["speaker", "text"])
-        self.held[who] = kept + new
+        self.held[who] = others + kept + new
 
     def _check_is_new(
         self,
@@ -108,7 +139,7 @@ class Merger:
             if alike and not self.append:
                 raise AtworkError(
                     f"'{name}' may be another version of the transcript that the study has for "
-                    f"{who}. Give --replace, with all of this participant's conversations, to "
+                    f"{who}. Give --replace, with all of their conversations on this task, to "
                     "take its place, or --append if it is a further conversation."
                 )
 
@@ -131,7 +162,9 @@ class Merger:
         for warning in conversation.warnings:
             self.draft.warn(f"{who}, '{conversation.id}': {warning}")
 
-    def _move_codes(self, who: str, old: list[Cells], new: list[Cells]) -> None:
+    def _move_codes(
+        self, who: str, old: list[Cells], new: list[Cells], others: list[Cells]
+    ) -> None:
         """Follow each utterance whose text is unchanged to its new turn."""
         before = [(place(row)[1], row["text"]) for row in old]
         after = [(place(row)[1], row["text"]) for row in new]
@@ -155,6 +188,7 @@ class Merger:
             if is_free and (after[other][1] or "").startswith(f"{text}\n\n"):
                 pairs[index] = other
         moves = {place(old[index]): place(new[other])[0] for index, other in pairs.items()}
+        moves |= {place(row): place(row)[0] for row in others}
         lost = [row for row in self.codes[who] if place(row, "codes") not in moves]
         if lost and not self.drop_codes:
             where = (f"turn {row['turn']}, {row['speaker']}: {row['code']}" for row in lost)

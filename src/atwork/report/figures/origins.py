@@ -8,17 +8,23 @@ from atwork.report.wording import ORIGINS, percent
 
 
 @house_style()
-def origin_plot(reports: list[Row], is_synthetic: bool) -> str:
+def origin_plot(reports: list[Row], names_tasks: bool, is_synthetic: bool) -> str:
+    """`reports` are in the order of their tasks."""
     pitch, left, top = 12, 80, 36
-    span, bottom = WIDTH - left - 44, top + len(reports) * pitch
+    headings = len({report["task"] for report in reports}) * names_tasks
+    span, bottom = WIDTH - left - 44, top + (len(reports) + 1.5 * headings) * pitch
     canvas = Canvas(WIDTH, bottom + 20, is_synthetic)
     canvas.legend(
         left, 2, (Patch(color=colour, label=name) for name, colour in ORIGINS.values()), 3
     )
     canvas.text(WIDTH - 1, top - 8, "AI share", ha="right", color=MUTED)
     bars: dict[str, list[tuple[float, ...]]] = {origin: [] for origin in ORIGINS}
-    for line, report in enumerate(reports):
-        x, y = left, top + (line + 0.5) * pitch
+    y, task = top - pitch / 2, None
+    for report in reports:
+        if names_tasks and task != report["task"]:
+            y, task = y + 1.5 * pitch, report["task"]
+            canvas.text(left, y, shorten(f"Task: {task}", span, 9.2), weight="bold")
+        x, y = left, y + pitch
         canvas.text(left - 6, y, shorten(report["participant_id"], left - 8), ha="right")
         canvas.text(WIDTH - 1, y, percent(report["ai_share"]), ha="right")
         for origin in ORIGINS:

@@ -8,7 +8,7 @@ import polars as pl
 from atwork.measures.semantic import SIZES as CHUNK_SIZES
 from atwork.report.blocks import Block, Cell, Fold, Format, Line, Section, Table, Text, tabulate
 from atwork.report.results import Results
-from atwork.report.wording import MEASURES, one, two, whole
+from atwork.report.wording import MEASURES, one, term_label, two, whole
 
 SIZES = {
     "n_turns": "Turns",
@@ -23,13 +23,66 @@ CHUNKS = {
     for side, label in (("passage", "Transcript"), ("report", "Report"))
     for size in reversed(CHUNK_SIZES)
 }
+OF_ATTEMPTS = {"ai_share": "AI share", "minutes_on_task": "Minutes on task"}
+PER_TASK = {key: SIZES[key] for key in ("n_turns", "prompt_words", "report_words")}
 STATISTICS = {"Mean": "mean", "Std. dev.": "std", "Min.": "min", "Median": "median", "Max.": "max"}
 
 
 def descriptives(results: Results) -> Section:
     people = results.frame("from dim_participants order by cohort, participant_id")
     if people.is_empty():
-        return Section("descriptives", "Descriptives", [Text("There are no participants.")])
+        return Section("descriptives", "Descriptives", [])
+    # What nobody has is not part of the study.
+    sizes = {key: label for key, label in SIZES.items() if people[key].sum()}
+    blocks: list[Block] = [
+        *_summary(
+            "table10",
+            "Table 10. Summary of the participants' data",
+            people,
+            sizes,
+            one,
+            "One value per participant, over all their work. Whatever someone lacks counts as 0.",
+        ),
+        *_summary(
+            "attempts",
+            "The attempts",
+            results.frame("from fct_attempts"),
+            OF_ATTEMPTS | (PER_TASK if results.tasks[1:] else {}),
+            two,
+            "One value per participant and task, where defined.",
+        ),
+        *_summary(
+            "measures",
+            "The measures and grades",
+            results.frame("from fct_participant_subtasks"),
+            {key: label for key, label in MEASURES.items() if key not in OF_ATTEMPTS}
+            | {grade: term_label(grade) for grade in results.grades},
+            two,
+            "One value per participant, task and subtask that was mentioned or graded, where "
+            "defined. The regressions use fewer rows.",
+        ),
+    ]
+    folded = []
+    if "n_codes" in sizes:
+        folded.append(
+            _by_participant(
+                "table11",
+                "Table 11. Code occurrences by participant",
+                people,
+                {key: sizes[key] for key in ("n_codes", "n_turns", "n_graded") if key in sizes},
+                "A code counts once per utterance, however many coders gave it.",
+            )
+        )
+    if results.has("int_passages"):
+        folded.append(
+            _by_participant(
+                "table12",
+                "Table 12. Chunks of each size, by participant",
+                people,
+                CHUNKS,
+                "Transcript chunks are those of the coded passages of responses.",
+            )
+        )
     inductive = tabulate(
         "inductive_codes",
         "Inductive codes",
@@ -39,57 +92,23 @@ def descriptives(results: Results) -> Section:
             order by label, cohort"""
         ),
         {"Code": str, "Name": str, "Cohort": str, "Utterances": whole, "Participants": whole},
-        empty="none were given.",
     )
-    folded = [
-        _by_participant(
-            "table11",
-            "Table 11. Code occurrences by participant",
-            people,
-            {key: SIZES[key] for key in ("n_codes", "n_turns", "n_graded")},
-            "A code counts once per utterance, however many coders gave it.",
-        ),
-        _by_participant(
-            "table12",
-            "Table 12. Chunks of each size, by participant",
-            people,
-            CHUNKS,
-            "Transcript chunks are those of the coded passages of responses.",
-        ),
-        inductive,
-    ]
-    blocks: list[Block] = [
-        _summary(
-            "table10",
-            "Table 10. Summary of the participants' data",
-            people,
-            SIZES,
-            one,
-            "One value per participant. Someone with no transcript, report or grades counts as 0.",
-        ),
-        _summary(
-            "measures",
-            "The measures and grades",
-            results.frame("from fct_participant_subtasks"),
-            {key: label for key, label in MEASURES.items() if key != "ai_share"},
-            two,
-            "One value per participant and subtask that was mentioned or graded, where defined. "
-            "The regressions use fewer rows.",
-        ),
-        *(Fold(block.caption, [block]) if isinstance(block, Table) else block for block in folded),
-    ]
+    blocks += [Fold(t.caption, [t]) for t in (*folded, inductive) if isinstance(t, Table)]
     return Section("descriptives", "Descriptives", blocks)
 
 
 def _summary(
     name: str, caption: str, frame: pl.DataFrame, labels: Mapping[str, str], form: Format, note: str
-) -> Table:
+) -> list[Table]:
+    """Of those measures that the frame has values of, if there are any."""
     lines = []
     for key, label in labels.items():
+        if key not in frame or not frame[key].count():
+            continue
         values = frame[key].cast(pl.Float64)
         cells = [Cell.of(getattr(values, method)(), form) for method in STATISTICS.values()]
         lines.append(Line([Cell.of(label), Cell.of(values.count(), whole), *cells]))
-    return Table(name, caption, ["Measure", "N", *STATISTICS], lines, note)
+    return [Table(name, caption, ["Measure", "N", *STATISTICS], lines, note)] if lines else []
 
 
 def _by_participant(

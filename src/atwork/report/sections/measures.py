@@ -8,7 +8,8 @@ ALL = "coalesce(cohort, '(all)')"
 
 
 def measures(results: Results) -> Section:
-    blocks: list[Block] = [_loadings(results), *_reliability(results)]
+    blocks: list[Block] = [_loadings(results)] if results.has("fct_mentions") else []
+    blocks += _reliability(results)
     return Section("measures", "Composite and reliability", blocks)
 
 
@@ -88,5 +89,6 @@ def _reliability(results: Results) -> list[Block]:
         "On subtasks with several graders. Kappa has quadratic weights; alpha is Krippendorff's.",
         "no subtask was graded by more than one grader.",
     )
-    folded = [Fold(by_code.caption, [by_code])] if isinstance(by_code, Table) else []
-    return [coders, *folded, graders]
+    folded: list[Block] = [Fold(by_code.caption, [by_code])] if isinstance(by_code, Table) else []
+    coding = [coders, *folded] if results.has("stg_codes") else []
+    return [*coding, graders] if results.grades else coding

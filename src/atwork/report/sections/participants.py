@@ -1,4 +1,4 @@
-"""Each participant's dialogue, semantic graph and report."""
+"""Each attempt's dialogue, semantic graph and report."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -25,51 +25,52 @@ GRAPH = (
 
 @dataclass(frozen=True)
 class ParticipantView:
-    """`row` is from dim_participants, with ai_share."""
+    """One attempt. `row` is from fct_attempts."""
 
     row: Row
-    timeline: Figure | Text
-    graph: Figure | Text
+    blocks: list[Figure | Text]
     report: Traced
 
 
 def participants(results: Results, export: Callable[[str, str], None]) -> Iterator[ParticipantView]:
     """`export` is given each graph's file name and GraphML, which is too large to keep."""
-    people = results.rows(
-        """select dim_participants.*, ai_share from dim_participants
-        left join fct_report_origins using (participant_id) order by cohort, participant_id"""
+    attempts = results.rows(
+        """select participant_id, task, cohort, n_turns, report_words, ai_share from fct_attempts
+        order by cohort, participant_id, task"""
     )
-    names = file_names([person["participant_id"] for person in people])
-    turns = results.by_participant(
-        "select participant_id, turn from fct_utterances group by all order by min(step)"
+    keys = [(row["participant_id"], row["task"]) for row in attempts]
+    people, tasks = file_names({who for who, _ in keys}), file_names(results.tasks)
+    turns = results.by_attempt(
+        "select participant_id, task, turn from fct_utterances group by all order by min(step)"
     )
-    mentions = results.by_participant(
-        """select participant_id, turn, speaker, subtask_id, in_frontier,
+    mentions = results.by_attempt(
+        """select participant_id, task, turn, speaker, subtask_id, in_frontier,
             list_contains(if(speaker = 'user', unanswered, unsolicited), subtask_id) as is_alone
-        from fct_mentions inner join fct_turns using (participant_id, turn)
+        from fct_mentions inner join fct_turns using (participant_id, task, turn)
         order by step, subtask_id"""
     )
+    is_coded = bool(mentions)
     graph_of, report_of = semantic_graphs(results), traced_reports(results)
     materials = [
         Material(
-            who,
+            key[0],
             results.subtasks,
-            [row["turn"] for row in turns[who]],
-            mentions[who],
-            graph_of(who),
+            [row["turn"] for row in turns[key]],
+            mentions[key],
+            graph_of(key),
             results.is_synthetic,
         )
-        for who in (person["participant_id"] for person in people)
+        for key in keys
     ]
-    for person, drawn in zip(people, drawings(materials, results), strict=True):
-        who = person["participant_id"]
+    for row, (who, task), drawn in zip(attempts, keys, drawings(materials, results), strict=True):
+        name = f"{people[who]}.{tasks[task]}" if len(tasks) > 1 else people[who]
         timeline: Figure | Text = Text("There is no transcript, so no timeline.")
         if drawn.timeline:
-            timeline = Figure(f"timeline-{names[who]}", TIMELINE, drawn.timeline)
-        elif person["n_turns"]:
+            timeline = Figure(f"timeline-{name}", TIMELINE, drawn.timeline)
+        elif row["n_turns"]:
             timeline = Text("The transcript has no subtask codes, so there is no timeline.")
         graph: Figure | Text = Text("A semantic graph needs coded responses and a report.")
         if drawn.graph:
-            export(f"participant-{names[who]}", drawn.graphml)
-            graph = Figure(f"graph-{names[who]}", GRAPH, drawn.graph)
-        yield ParticipantView(person, timeline, graph, report_of(who))
+            export(f"participant-{name}", drawn.graphml)
+            graph = Figure(f"graph-{name}", GRAPH, drawn.graph)
+        yield ParticipantView(row, [timeline, graph] if is_coded else [], report_of((who, task)))

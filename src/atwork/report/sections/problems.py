@@ -24,9 +24,9 @@ def problems(results: Results) -> Section:
             note=f"Out of {counted(n_checks, 'check')} of completeness, range and drift.",
             empty=f"none, out of {counted(n_checks, 'check')}.",
         ),
-        Heading("Exact or estimated scores"),
-        Text(" ".join(scoring(results))),
     ]
+    if results.has("fct_mentions"):
+        blocks += [Heading("Exact or estimated scores"), Text(" ".join(scoring(results)))]
     return Section("problems", "Problems in the data", blocks)
 
 

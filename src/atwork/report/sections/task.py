@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from atwork.report.blocks import Block, Figure, Fold, Section, Text, tabulate
+from atwork.report.blocks import Block, Figure, Fold, Section, tabulate
 from atwork.report.figures.decomposition import decomposition_diagram
 from atwork.report.results import Results
 from atwork.report.wording import two, whole
@@ -16,14 +16,19 @@ SHADINGS = {
 
 def task(results: Results) -> Section:
     if not results.subtasks:
-        return Section("task", "The task", [Text("The study has no subtasks yet.")])
+        return Section("task", "The task", [])
     frame = results.frame(
-        """select subtask_id, name, count(*) filter (in_transcript) as discussed,
-            avg(composite_usage) filter (in_transcript) as usage,
-            count(output_quality) filter (completeness >= 1) as graded,
-            avg(output_quality) filter (completeness >= 1) as quality,
+        """with people as (  -- each once, though they may meet a subtask in several tasks
+            select subtask_id, bool_or(in_transcript) as is_discussed,
+                avg(composite_usage) filter (in_transcript) as usage,
+                avg(output_quality) filter (completeness >= 1) as quality,
+                sum(n_unanswered) as n_unanswered, sum(n_unsolicited) as n_unsolicited
+            from fct_participant_subtasks group by subtask_id, participant_id
+        )
+        select subtask_id, name, count(*) filter (is_discussed) as discussed,
+            avg(usage) as usage, count(quality) as graded, avg(quality) as quality,
             coalesce(sum(n_unanswered), 0)::bigint, coalesce(sum(n_unsolicited), 0)::bigint
-        from dim_subtasks left join fct_participant_subtasks using (subtask_id)
+        from dim_subtasks left join people using (subtask_id)
         group by subtask_id, name, outline_order order by outline_order"""
     )
     dependencies = results.frame(
