@@ -56,9 +56,10 @@
         select atwork_say_last(if(
             exists (from {{ this }}),
             format(
-                'Results are in study.duckdb: start with fct_participant_subtasks and fct_model_terms. '
+                'Results are in study.duckdb: start with fct_findings and fct_attempts. '
                 || '{} of {} regressions were estimated (see fct_model_fits). `atwork report` writes them up.',
-                count(*) filter (status in ('ok', 'boundary')), count(*)
+                count(*) filter (status in ('ok', 'boundary')),
+                count(*) filter (role != 'replication' or n_obs is distinct from 0)
             ),
             'Some tables are not from the present inputs, so fct_build is empty. Build them all.'
         ))

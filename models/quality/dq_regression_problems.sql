@@ -10,7 +10,8 @@ faults as (
         regressions.source_row,
         regressions.model,
         atwork_regression_fault(
-            regressions.formula, coalesce(regressions."filter", ''), names.every, names.texts
+            regressions.formula, coalesce(regressions."filter", ''),
+            coalesce(regressions.family, ''), names.every, names.texts
         ) as fault
     from {{ ref('stg_regressions') }} as regressions
     cross join names

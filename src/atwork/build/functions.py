@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from duckdb import DuckDBPyConnection
 
 from atwork.build.readiness import regression_fault
-from atwork.cores import where_imported
 from atwork.measures.numbers import numbers_in
 from atwork.measures.page import Page
 from atwork.measures.semantic import SIZES
@@ -83,11 +82,7 @@ PURE_FUNCTIONS = {
     "looks_damaged": Function(cells.looks_damaged, "varchar", "boolean"),
     "time": Function(cells.read_time, "varchar boolean", "timestamp"),
     "regression_fault": Function(
-        lambda formula, condition, columns, texts: where_imported(
-            regression_fault, formula, condition, columns, texts
-        ),
-        "varchar varchar varchar[] varchar[]",
-        "varchar",
+        regression_fault, "varchar varchar varchar varchar[] varchar[]", "varchar"
     ),
     "page": Function(lambda text: Page(text).text, "varchar", "varchar"),
     "numbers": Function(

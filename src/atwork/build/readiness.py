@@ -5,6 +5,7 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
+from atwork.cores import where_imported
 from atwork.errors import AtworkError
 from atwork.language import checkpoints
 from atwork.language.workers import NEEDS_DASK
@@ -25,10 +26,14 @@ def obstacles(settings: Mapping[str, Any], has_reports: bool) -> Iterator[str]:
             yield f"ERROR dbt_project.yml: {error}"
 
 
-def regression_fault(formula: str, condition: str, columns: list[str], texts: list[str]) -> Any:
+def regression_fault(formula: str, condition: str, family: str, columns: Any, texts: Any) -> Any:
+    return where_imported(_fault_in, formula, condition, family, tuple(columns), tuple(texts))
+
+
+def _fault_in(*model: Any) -> str | None:
     from atwork.regressions.run import fault_in  # slow to import, and seldom needed
 
-    return fault_in(formula, condition, tuple(columns), tuple(texts))
+    return fault_in(*model)
 
 
 def _check_workers(settings: Mapping[str, Any]) -> None:

@@ -71,9 +71,7 @@ def grade_scales(settings: Mapping[str, Any]) -> Scales:
     return {row["grade"]: (row["lowest"], row["highest"]) for row in settings["grade_scales"]}
 
 
-def fault_in(
-    formula: str, condition: str, columns: Names, texts: Names, family: str = ""
-) -> str | None:
+def fault_in(formula: str, condition: str, family: str, columns: Names, texts: Names) -> str | None:
     """What keeps a model from being fitted whatever the rows are, given the text columns."""
     try:
         require_columns([source_of(name) for name in read_formula(formula).columns], columns)

@@ -123,9 +123,9 @@ def _regressions(results: Results, fits: list[Fit]) -> Iterator[str]:
         yield f"{listed(['Several graders were combined by the lower median', *scales])}."
     kinds = Counter(KINDS[fit.row["family"]].lower() for fit in fitted)
     yield (
-        f"Of {counted(len(fits), 'model')}, {len(fitted)} could be estimated: "
-        f"{listed([counted(n, kind) for kind, n in kinds.items()])}. Each had one row per unit of "
-        "its outcome."
+        f"We fitted {listed([counted(n, kind) for kind, n in kinds.items()])}, with one row for "
+        "each value of the outcome"
+        + (f"; {len(fits) - len(fitted)} more had no estimate." if fits != fitted else ".")
     )
     used = {fit.row[key] for fit in fitted for key in ("method", "errors")}
     if points := sorted({fit.row["quadrature_points"] for fit in fitted} - {None}):
