@@ -131,7 +131,7 @@ def main(quick: bool) -> None:
         print(f"| {name} | {len(frame):,} | {seconds:.3f} | {cells} |", flush=True)
     models = [(ordinal, CONTINUOUS), (ordinal, CROSSED), (ordinal, NESTED), (linear, CROSSED)]
     print(
-        "\n| People | Rows | Ordinal, one grouping | Crossed | Nested and crossed | Linear, crossed |"
+        "\n| People | Rows | Ordinal | Crossed | Nested and crossed | Linear, crossed |"
     )
     print("|--:|--:|--:|--:|--:|--:|")
     for people in (50, 500, 5000)[: -1 if quick else None]:

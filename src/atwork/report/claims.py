@@ -167,7 +167,7 @@ def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
             "narrow. Add (1 | subtask_id) and the predictor's subtask_mean to its formula."
         )
     if claim["df"] < FEW_DF:
-        yield f"With so few people or subtasks (df = {claim['df']:.3g}), only a large effect can show."
+        yield f"With so few people or subtasks (df {claim['df']:.3g}), only a large effect shows."
     if not _is_corrected(claim):  # the checks' p-values are not
         if n := claim["n_swaying"]:
             who = "one participant" if n == 1 else f"any one of {n} participants"
