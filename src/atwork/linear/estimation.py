@@ -74,6 +74,7 @@ class LinearEstimate(Estimate):
             of_variances[j] = (moved - self.values)[size:] / step[j]
         return of_covariance, of_variances
 
+    @cached_property
     def model_covariance(self) -> Array:
         size, slopes = self.scaling.n_fixed, self._derivatives[1]
         covariance, variances = np.zeros((len(self.values),) * 2), self.values[size:]

@@ -13,6 +13,8 @@ from atwork.mixed.jackknife import Jackknife, Pieces
 from atwork.mixed.sample import Array, Sample
 from atwork.mixed.scaling import Parameters, Scaling
 
+ROUNDING = 1e-11
+
 
 class Tests(NamedTuple):
     """Of linear combinations of the parameters. With infinite `df`, they are normal."""
@@ -63,6 +65,7 @@ class Estimate(ABC):
     def details(self) -> dict[str, Any]:
         """How the model was fitted."""
 
+    @cached_property
     @abstractmethod
     def model_covariance(self) -> Array:
         """Of `values`, if the model is right."""
@@ -90,7 +93,7 @@ class Estimate(ABC):
 
     @cached_property
     def sampling_covariance(self) -> Array:
-        covariance, n_fixed = self.model_covariance(), self.scaling.n_fixed
+        covariance, n_fixed = self.model_covariance.copy(), self.scaling.n_fixed
         if self.is_robust:
             covariance[:n_fixed] = covariance[:, :n_fixed] = 0
             covariance[:n_fixed, :n_fixed] = self.jackknife.covariance
@@ -104,8 +107,13 @@ class Estimate(ABC):
         """`weights` has a row per combination, and may stop short of the last parameters."""
         weights = np.pad(weights, ((0, 0), (0, len(self.values) - weights.shape[1])))
         covariance = self.sampling_covariance
-        variances = ((weights @ np.nan_to_num(covariance)) * weights).sum(axis=1).clip(0)
-        variances[weights[:, np.isnan(covariance.diagonal())].any(axis=1)] = np.nan
+        variances, usual = (
+            ((weights @ np.nan_to_num(matrix)) * weights).sum(axis=1).clip(0)
+            for matrix in (covariance, self.model_covariance)
+        )
+        # Among rows that do not vary, a robust error is only rounding, and a test of it is noise.
+        is_rounding = variances < ROUNDING * usual
+        variances[is_rounding | weights[:, np.isnan(covariance.diagonal())].any(axis=1)] = np.nan
         df, widening = self.t_reference(weights) if use_t else (np.full(len(weights), np.inf), 1)
         return Tests(weights @ self.values, np.sqrt(variances) * widening, df)
 
@@ -132,6 +140,7 @@ class Estimate(ABC):
         """One step for each person, but for any on whom a coefficient mostly rests."""
         terms, jackknife = slice(self.scaling.n_terms), self.jackknife
         shifts, variances = jackknife.shifts[:, terms], self.sampling_covariance.diagonal()[terms]
+        variances = variances.clip(np.finfo(float).tiny ** 0.5)
         changes = -(shifts**2) if self.is_robust else jackknife.added_variances[:, terms]
         lengths = np.sqrt(np.nan_to_num(shifts**2 / variances).max(axis=1, initial=0))
         return {

@@ -45,6 +45,7 @@ def leave_one_out(
         reasons.append(reason)
     estimates = np.array([absence.coefficients for absence in absences])
     errors = np.sqrt(np.array([absence.variances for absence in absences]).clip(0))
+    errors[:, result.bse[names].isna()] = np.nan
     df, widening = found.t_reference(np.eye(len(found.values))[: len(names)])
     by_t = Tests(estimates, errors * widening, df).p_value
     usual = by_t if result.uses_t else Tests(estimates, errors, np.inf * df).p_value

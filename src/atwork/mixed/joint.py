@@ -35,7 +35,7 @@ def wald_test(found: Estimate, columns: list[int], use_t: bool) -> JointTest | N
         found.sampling_covariance[np.ix_(columns, columns)],
         tests.df.min() - size + 1,
     )
-    if np.isnan(covariance).any() or left < 1:
+    if np.isnan(tests.std_error).any() or left < 1:
         return None
     ratios, sds = tests.estimate / tests.std_error, np.sqrt(covariance.diagonal())
     correlations = covariance / np.outer(sds, sds)

@@ -42,13 +42,15 @@ class Result(ABC):
         else:
             self._estimate, self.status = found, "boundary" if found.boundary else "ok"
             values, covariance, self.llf = found.values, found.sampling_covariance.copy(), found.llf
-            self.reason = found.boundary or _lone_terms(names[np.isnan(covariance.diagonal())])
+            is_unknown = np.isnan(found.tests(np.eye(len(names)), False).std_error)
+            covariance[is_unknown] = covariance[:, is_unknown] = np.nan
+            self.reason = found.boundary or _lone_terms(names[is_unknown & (self.kinds == "fixed")])
             if found.boundary or found.is_robust:  # Wald theory then fails for the variances
                 covariance[found.scaling.n_fixed :] = np.nan
                 covariance[:, found.scaling.n_fixed :] = np.nan
         self.converged = self._estimate is not None
         self.params = pd.Series(values, names)
-        self.bse = pd.Series(np.sqrt(covariance.diagonal()), names)
+        self.bse = pd.Series(np.sqrt(covariance.diagonal().clip(0)), names)
         self._covariance = covariance
         self.aic = -2 * self.llf + 2 * len(names)
         self.bic = -2 * self.llf + np.log(max(self.nobs, 1)) * len(names)
@@ -246,4 +248,7 @@ class Result(ABC):
 def _lone_terms(names: pd.Index) -> str | None:
     if names.empty:
         return None
-    return f"No standard error for {', '.join(names)}: the estimate rests on one person or row."
+    return (
+        f"No standard error for {', '.join(names)}: the estimate rests on one person, "
+        "or on rows that do not vary."
+    )

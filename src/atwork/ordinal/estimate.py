@@ -43,6 +43,7 @@ class LogitEstimate(Estimate):
     def details(self) -> dict[str, Any]:
         return {"method": "Laplace" if self.sample.parts else "ML", "df_t": self.df_t}
 
+    @cached_property
     def model_covariance(self) -> Array:
         jacobian = self.scaling.jacobian(self.theta)
         return jacobian @ invert(self.point.information) @ jacobian.T

@@ -155,3 +155,11 @@ def test_one_step_is_close_to_a_refit_where_groupings_cross():
     result = linear.fit("y ~ x + (1 + x | g) + (1 | item)", crossed(0, 60, 30))
     quick, exact = linear.leave_one_out(result, 0, 0), linear.leave_one_out(result, 60)
     assert (quick["estimate"] - exact["estimate"]).abs().max() < 0.02 * result.bse["x"]
+
+
+def test_two_conditions_that_never_vary_get_no_test():
+    """As with the AI share of two control groups. Their difference would be rounding over rounding."""
+    frame = pl.DataFrame({"arm": ["a", "b", "c"] * 7, "y": [0.1, 0.1, 0.9] * 6 + [0.1, 0.1, 0.3]})
+    result = linear.fit("y ~ arm", frame)
+    assert result.bse.isna().tolist()[:2] == [True, False] and "arm[T.b]" in result.reason
+    assert linear.contrasts(result)["p_value"].isna().tolist() == [True, False, False]

@@ -1,6 +1,8 @@
 """What was found, in plain sentences."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from atwork.report.blocks import Block, Finding, Section, Text
 from atwork.report.claims import claims
@@ -102,6 +104,16 @@ def _unfitted(results: Results, fits: list[Fit]) -> Iterator[Text]:
         for fit in fits
         if not fit.place and not fit.terms
     ]
+    untested = results.rows(
+        """from fct_model_contrasts where p_value is null
+        and model in (select model from fct_model_fits where role != 'replication')"""
+    )
+    for (model, variable), pairs in groupby(untested, itemgetter("model", "variable")):
+        levels = listed([f"“{pair['level']}” against “{pair['base_level']}”" for pair in pairs])
+        yield Text(
+            f"In {model}, there is no test of {variable} {levels}: a level has one person, or the "
+            "outcome varies in neither."
+        )
     for reason, models in grouped(missing, "reason").items():
         labels = "; ".join(model["label"] for model in models)
         yield Text(f"No claim can be made from {labels}. {reason}")
