@@ -4,7 +4,7 @@ with gaps as (
     select
         profiles.source_row,
         participant_id,
-        ' for the task ''' || nullif(attempts.task, 'main') || '''' as subject,
+        attempts.task,
         coalesce(attempts.n_turns, 0) = 0 as no_transcript,
         attempts.n_turns > 0 and attempts.n_subtask_codes = 0
         and (select bool_or(codes.is_subtask) from {{ ref('stg_codes') }} as codes) as not_coded,
@@ -12,7 +12,8 @@ with gaps as (
         attempts.n_subtask_codes > 0 and attempts.n_unread > 0 as partly_read,
         coalesce(attempts.report_words, 0) = 0 as no_report,
         attempts.report_words between 1 and 19 as short_report,
-        coalesce(attempts.n_graded, 0) = 0 and max(attempts.n_graded) over () > 0 as no_grades,
+        attempts.n_graded = 0
+        and max(attempts.n_graded) over (partition by attempts.task) > 0 as no_grades,
         profiles.is_unspaced as unspaced_script,
         profiles.is_foreign and not profiles.is_unspaced as few_stop_words
     from {{ ref('int_participant_profiles') }} as profiles
@@ -21,7 +22,7 @@ with gaps as (
 
 rules as (
     unpivot gaps
-    on columns(* exclude (source_row, participant_id, subject))
+    on columns(* exclude (source_row, participant_id, task))
     into name rule value applies
 ),
 
@@ -46,9 +47,15 @@ listed as (
 {{ problem_columns() }}
 
 union all by name
-select rule, 'participants' as seed, source_row, participant_id, subject
+select
+    rule,
+    'participants' as seed,
+    source_row,
+    participant_id,
+    nullif(string_agg(task, ', ' order by task), 'main') as detail
 from rules
 where applies
+group by rule, source_row, participant_id
 
 -- Blank rows that meet nothing in another seed, where named rows meet nothing in this one.
 union all by name

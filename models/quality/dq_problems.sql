@@ -38,6 +38,15 @@ worded as (
     where
         rule = 'excluded'
         or (found.participant_id in (select excluded.participant_id from excluded)) is not true
+),
+
+-- The summary names no task, so that a report can gather such warnings in one line.
+placed as (
+    select
+        *,
+        replace(wording, '{tasks}', if(detail is null, '', ' for a task')) as in_general,
+        replace(wording, '{tasks}', coalesce(' for ' || detail, '')) as in_full
+    from worded
 )
 
 select distinct
@@ -47,13 +56,13 @@ select distinct
     source_row as "row",
     participant_id,
     value,
-    replace(replace(wording, '{participant}', 'The participant'), '{value}', '[withheld]')
+    replace(replace(in_general, '{participant}', 'The participant'), '{value}', '[withheld]')
         as summary,
     replace(
-        replace(wording, '{participant}', concat('''', participant_id, '''')), '{value}', shown
+        replace(in_full, '{participant}', concat('''', participant_id, '''')), '{value}', shown
     ) as problem,
     remedy,
     concat(upper(severity), ' ', file, ', row ' || source_row, ': ', problem, ' ', remedy)
         as message
-from worded
+from placed
 order by severity asc, is_malformed desc, file asc, source_row asc, problem asc

@@ -1,4 +1,5 @@
 -- {value} is a cell, which may be private. {subject} and {detail} are ids and column names.
+-- {tasks} names the tasks that are in the detail, if there are any.
 with errors (rule, wording, remedy) as (
     values
     ('unreadable_row', '{subject}', '{detail}'),
@@ -160,23 +161,23 @@ warnings (rule, wording, remedy) as (
     ('excluded', '{participant} is excluded: {value}.', 'To bring them back, clear the cell.'),
     (
         'no_transcript',
-        '{participant} has no transcript{subject}, and counts as not having used the model.',
+        '{participant} has no transcript{tasks}, and counts as not having used the model.',
         'Import the transcript, unless the work was done without the model.'
     ),
     (
         'not_coded',
-        '{participant} has no codes of subtasks that count{subject}, so their usage by subtask is '
+        '{participant} has no codes of subtasks that count{tasks}, so their usage by subtask is '
         || 'unknown.',
         'Code the transcript, and check coder_rule.'
     ),
     (
         'responses_not_coded',
-        '{participant} has no subtask codes on responses{subject}, so their usage is 0.',
+        '{participant} has no subtask codes on responses{tasks}, so their usage is 0.',
         'Code the responses too.'
     ),
     (
         'partly_read',
-        '{participant} has utterances{subject} that no coder read, which count as mentioning '
+        '{participant} has utterances{tasks} that no coder read, which count as mentioning '
         || 'nothing.',
         'Finish the coding, and update coverage.csv.'
     ),
@@ -188,14 +189,14 @@ warnings (rule, wording, remedy) as (
     ),
     (
         'no_report',
-        '{participant} has no report{subject}, or an empty one, so their usage is unknown.',
+        '{participant} has no report{tasks}, or an empty one, so their usage is unknown.',
         'Import the report.'
     ),
     (
-        'short_report', '{participant} has a report{subject} shorter than one 20-word chunk.',
+        'short_report', '{participant} has a report{tasks} shorter than one 20-word chunk.',
         'Check that the whole report was imported.'
     ),
-    ('no_grades', '{participant} has no grades{subject}.', 'Import the grades.'),
+    ('no_grades', '{participant} has no grades{tasks}.', 'Import the grades.'),
     (
         'unspaced_script',
         '{participant} has text in a script without spaces, which word counts, chunks and '

@@ -29,8 +29,9 @@ SUMMARIES = {
                     || if(exists (from stg_grades), ' without grades', null)))
         from int_participant_profiles group by cohort order by cohort""",
     "Tasks": """
-        select format('{}: {} attempts; {} with a transcript, {} with a report', task, count(*),
-            count(*) filter (n_turns > 0), count(*) filter (report_words > 0))
+        select format('{}: {} attempts; {} with a transcript, {} with a report, {} graded',
+            task, count(*), count(*) filter (n_turns > 0), count(*) filter (report_words > 0),
+            count(*) filter (n_graded > 0))
         from int_attempts
         where participant_id in (select participant_id from stg_participants where excluded is null)
         group by task qualify count(*) over () > 1 order by task""",

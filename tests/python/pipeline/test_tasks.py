@@ -196,7 +196,7 @@ def test_each_level_has_all_the_columns_of_those_above(study):
 
 def test_the_warnings_name_the_task_and_spare_the_analysts_columns(study):
     found = values(study, "select rule, problem from dq_problems")
-    assert ("no_report", "'C' has no report for the task 'plan'") in [
+    assert ("no_report", "'C' has no report for plan") in [
         (rule, problem.split(",")[0]) for rule, problem in found
     ]
     assert [problem.split()[2] for rule, problem in found if rule == "undeclared_grade"] == [
