@@ -19,10 +19,7 @@ def claims(result: Result, contrasts: pd.DataFrame, only: str | None) -> list[di
     predictors = result.design.formula.predictors
     for term, places in list(spec.term_indices.items())[1:]:
         variables = list(dict.fromkeys(name for part in term.factors for name in columns_of(part)))
-        # Beside its column, a mean only holds that column's groups apart.
-        if any(name in IDS or name != source_of(name) in predictors for name in variables):
-            continue
-        if only and variables != [only]:
+        if not (variables == [only] if only else _is_of_interest(variables, predictors)):
             continue
         pairs = contrasts[contrasts["variable"].isin(variables * (len(variables) == 1))]
         if len(pairs):
@@ -37,6 +34,15 @@ def claims(result: Result, contrasts: pd.DataFrame, only: str | None) -> list[di
                 )
     unique = {claim["term"]: claim for claim in found if not np.isnan(claim["p_value"])}
     return [claim | {"place": place} for place, claim in enumerate(unique.values(), 1)]
+
+
+def _is_of_interest(variables: list[str], predictors: list[str]) -> bool:
+    """Beside other terms, ids, the task and a predictor's own mean only hold groups apart."""
+    is_own_mean = any(
+        name != source_of(name) and source_of(name) in predictors for name in variables
+    )
+    is_block = variables == ["task"] and predictors != ["task"]
+    return not (is_own_mean or is_block or {*variables} & {*IDS})
 
 
 def _of_pair(pair: dict[Any, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Each row of fct_findings as a sentence, with its evidence and cautions."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from atwork.report.blocks import Finding
@@ -60,7 +61,7 @@ def claims(results: Results, fits: list[Fit]) -> list[Finding]:
 def _finding(claim: Row, fit: Fit) -> Finding:
     is_pair = claim["kind"] == "contrast"
     first, *partners = [claim["variable"]] if is_pair else factors(claim["term"])
-    outcome, direction = in_prose(fit.outcome), _direction(claim["estimate"], claim["p_value"])
+    outcome, direction = _outcome(fit), _direction(claim["estimate"], claim["p_value"])
     measure = "Difference" if fit.is_linear else "Odds ratio"
     if partners:
         verb = "varied" if direction else "did not clearly vary"
@@ -75,7 +76,9 @@ def _finding(claim: Row, fit: Fit) -> Finding:
             if direction
             else f"did not clearly differ between {one} and"
         )
-        sentence = f"{outcome[0].upper()}{outcome[1:]} {link} {other}"
+        subject = f"the {outcome}" if fit.row["family"] == "binary" else outcome
+        is_word = subject.split()[0].isalpha()  # a column's name keeps its letter case
+        sentence = f"{subject[0].upper() if is_word else subject[0]}{subject[1:]} {link} {other}"
         step = f"for “{claim['level']}” against {other}"
     else:
         subject, step = SUBJECTS.get(first, (f"A higher value of {in_prose(first)}", "per unit"))
@@ -92,6 +95,13 @@ def _finding(claim: Row, fit: Fit) -> Finding:
     evidence += "" if partners else _adjusted_for(fit, [first, *moderators])
     evidence += f".{_means(claim, fit)} Model {fit.label}: {fit.sample}."
     return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction)))
+
+
+def _outcome(fit: Fit) -> str:
+    condition = re.fullmatch(r"I\((.*)\)", fit.outcome)
+    if fit.row["family"] != "binary":
+        return condition[1] if condition else in_prose(fit.outcome)
+    return f"chance that {condition[1]}" if condition else f"chance of “{in_prose(fit.outcome)}”"
 
 
 def _direction(estimate: float, p_value: float) -> str | None:
@@ -157,9 +167,10 @@ def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
         )
         yield (
             f"The paper's model ({paper_label(claim['paper_model'])}) disagrees: it finds "
-            + (f"{theirs} {in_prose(fit.outcome)}" if theirs else "no clear association")
-            + f" ({shown}, {p_equals(claim['paper_p_value'])}). It takes no account of how "
-            "subtasks differ, which can make an effect or hide one, so rely on the figure above."
+            + (f"{theirs} {_outcome(fit)}" if theirs else "no clear association")
+            + f" ({shown}, {p_equals(claim['paper_p_value'])}). It mixes in differences between "
+            "subtasks and between people, which can make an effect or hide one. "
+            "The figure above does not."
         )
     if fit.row["level"] == "subtask" and "subtask_id" not in fit.row["formula"]:
         yield (

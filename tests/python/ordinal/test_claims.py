@@ -159,3 +159,16 @@ def test_a_paper_name_on_another_question_is_the_analysts_own(tmp_path):
     results = run(rows, seed(("table3", "y ~ x + (1 | participant_id)")), tmp_path)
     assert table(results, "fits")["role"].to_list() == ["own"]
     assert table(results, "claims")["term"].to_list() == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "terms"),
+    [
+        ("ai_share ~ task", ["task[T.1]"]),
+        ("ai_share ~ arm + task + bs(age, df=3)", ["arm[T.control]"]),
+        ("ai_share ~ arm * task", ["arm[control - ai]", "arm[T.control]:task[T.1]"]),
+        ("output_quality ~ ai_share + participant_mean(ai_share) + subtask_id", ["ai_share"]),
+    ],
+)
+def test_which_terms_make_claims(formula, terms, tmp_path):
+    assert table(fitted(tmp_path, formula)[1], "claims")["term"].to_list() == terms

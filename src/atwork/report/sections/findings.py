@@ -50,8 +50,8 @@ def _size(results: Results) -> str:
     held = [sizes[noun] for noun in ("transcript", "turn", "report", "graded subtask") if n[noun]]
     return (
         f"This {'synthetic ' if results.is_synthetic else ''}study has {sizes['participant']} in "
-        f"{sizes['cohort']}, on {sizes['task']}"
-        + (f" of {sizes['subtask']}." if n["subtask"] else ".")
+        f"{sizes['cohort']}, with {sizes['task']}"
+        + (f" and {sizes['subtask']}." if n["subtask"] else ".")
         + (f" It holds {listed(held)}." if held else "")
     )
 
