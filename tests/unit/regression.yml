@@ -23,3 +23,30 @@ unit_tests:
           n_sign_changes: 1
           n_significance_changes: 2
           n_without_estimate: 1
+
+  - name: the_paper_agrees_if_both_are_clear_one_way_or_neither_is
+    model: fct_findings
+    given:
+      - input: ref('int_model_results')
+        format: sql
+        rows: |
+          select
+              'ours' as model,
+              [{place: 1, family: 'ordinal', paper_model: 'theirs'}] as fits,
+              list({
+                  term: term, kind: '', variable: '', level: '', base_level: '', place: 1,
+                  estimate: 1.0, ci_low: 0.0, ci_high: 0.0, df: 1.0, p_value: p
+              }) as claims
+          from (values ('a', 0.01), ('b', 0.01), ('c', 0.5), ('d', 0.5)) as given (term, p)
+      - input: ref('fct_model_terms')
+        rows:
+          - {model: theirs, term: a, estimate: 2, p_value: 0.04}
+          - {model: theirs, term: b, estimate: -2, p_value: 0.04}
+          - {model: theirs, term: c, estimate: -2, p_value: 0.06}
+          - {model: theirs, term: d, estimate: 2, p_value: 0.04}
+    expect:
+      rows:
+        - {term: a, paper_agrees: true}
+        - {term: b, paper_agrees: false}
+        - {term: c, paper_agrees: true}
+        - {term: d, paper_agrees: false}

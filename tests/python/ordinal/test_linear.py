@@ -158,7 +158,7 @@ def test_one_step_is_close_to_a_refit_where_groupings_cross():
 
 
 def test_two_conditions_that_never_vary_get_no_test():
-    """As with the AI share of two control groups. Their difference would be rounding over rounding."""
+    """As with the AI share of two control groups, whose t would be rounding over rounding."""
     frame = pl.DataFrame({"arm": ["a", "b", "c"] * 7, "y": [0.1, 0.1, 0.9] * 6 + [0.1, 0.1, 0.3]})
     result = linear.fit("y ~ arm", frame)
     assert result.bse.isna().tolist()[:2] == [True, False] and "arm[T.b]" in result.reason

@@ -4,17 +4,15 @@ import shutil
 from studies import CHECKOUT, query, run
 
 
-def test_all_sixteen_models_fit(example):
-    statuses = [fit["status"] for fit in query(example, "from fct_model_fits")]
-    assert len(statuses) == 16
-    assert set(statuses) <= {"ok", "boundary"}
+def test_the_papers_sixteen_models_fit_and_so_do_the_six_for_its_questions(example):
+    fits = query(example, "from fct_model_fits")
+    assert [fit["role"] for fit in fits] == ["replication"] * 16 + ["finding"] * 6
+    assert {fit["status"] for fit in fits} <= {"ok", "boundary"}
 
 
 def test_usage_has_the_sign_of_the_true_effect(example):
-    (term,) = query(
-        example, "from fct_model_terms where model = 'table4' and term = 'composite_usage'"
-    )
-    assert term["ci_low"] > 0
+    (finding,) = query(example, "from fct_findings where paper_model = 'table4'")
+    assert finding["ci_low"] > 0 and finding["paper_agrees"]
 
 
 def test_the_decomposition_has_the_papers_shape(example):

@@ -46,7 +46,7 @@ def test_subtasks_that_are_only_graded_have_no_usage(worked):
 
 def test_regressions_say_why_they_cannot_be_fitted(worked):
     fits = query(worked, "from fct_model_fits")
-    assert [fit["status"] for fit in fits] == ["not_estimable"] * 16
+    assert {fit["status"] for fit in fits} == {"not_estimable"}
     assert "Too few rows" in fits[0]["reason"]
 
 

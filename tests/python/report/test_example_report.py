@@ -19,9 +19,7 @@ def page(report):
 
 
 def test_the_headline_is_the_fitted_odds_ratio(example, page):
-    (term,) = query(
-        example, "from fct_model_terms where model = 'table4' and term = 'composite_usage'"
-    )
+    (term,) = query(example, "from fct_findings where model = 'within_table4'")
     ratio, low, high = (math.exp(term[key]) for key in ("estimate", "ci_low", "ci_high"))
     finding = page.select(".finding")[1].text
     assert "use of the model's content was associated with higher output quality" in finding
@@ -55,3 +53,9 @@ def test_the_methods_name_what_was_really_used(example, report):
         True,
         True,
     ]
+
+
+def test_the_summary_says_where_the_papers_model_disagrees(example, page):
+    findings = query(example, "from fct_findings order by finding_order")
+    said = ["disagrees" in claim.text for claim in page.select(".finding")[: len(findings)]]
+    assert said == [not finding["paper_agrees"] for finding in findings]

@@ -44,7 +44,7 @@ def coefficient_plot(terms: Mapping[str, list[Row]], is_synthetic: bool) -> str:
 @house_style()
 def probability_plot(panels: Mapping[tuple[str, str], list[Row]], is_synthetic: bool) -> str:
     """A panel for each (predictor, model), with a stacked bar for each value."""
-    pitch, indent, per_line = 16, 48, 10
+    pitch, indent, per_line = 16, 68, 10
     grades = list(dict.fromkeys(row["category"] for rows in panels.values() for row in rows))
     grades.sort(key=lambda grade: _number(grade) or 0)
     shades = colormaps["viridis_r"](np.linspace(0.03, 0.95, len(grades)))
@@ -63,7 +63,7 @@ def probability_plot(panels: Mapping[tuple[str, str], list[Row]], is_synthetic: 
             x, y = left + indent, top + 28 + line * pitch
             number = _number(value)
             label = value if number is None or "." not in value else decimal(number, 2)
-            canvas.text(x - 5, y + 7, shorten(label, indent - 5), ha="right")
+            canvas.text(x - 5, y + 7, shorten(label, indent - 10), ha="right")
             for row in rows:
                 share, colour = row["probability"] or 0, colours[row["category"]]
                 width = share * (PANEL - indent)

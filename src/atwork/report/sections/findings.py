@@ -112,7 +112,7 @@ def _unfitted(results: Results, fits: list[Fit]) -> Iterator[Text]:
         levels = listed([f"“{pair['level']}” against “{pair['base_level']}”" for pair in pairs])
         yield Text(
             f"In {model}, there is no test of {variable} {levels}: a level has one person, or the "
-            "outcome varies in neither."
+            "people in these levels do not differ."
         )
     for reason, models in grouped(missing, "reason").items():
         labels = "; ".join(model["label"] for model in models)

@@ -270,20 +270,22 @@ def _status(fits: list[Fit]) -> Table:
 
 def _coefficients(results: Results, fitted: list[Fit]) -> Iterator[Block]:
     panels: dict[str, list[Row]] = defaultdict(list)
+    claimed = results.frame("select model, term from fct_findings").rows()
     has_several = len({(fit.outcome, fit.is_linear) for fit in fitted}) > 1
     for fit in fitted:
         scale = f": {in_prose(fit.outcome)}{'' if fit.is_linear else ', log odds'}" * has_several
         for name, term in ((name, fit.terms[name]) for name in fit.coefficients):
             by_t = {} if fit.place else {end: term[f"{end}_t"] for end in ("ci_low", "ci_high")}
-            if not (fit.row["paper_model"] and f"(1 + {name} |" not in fit.row["formula"]):
+            if fit.place or (fit.name, name) in claimed:
                 panels[term_label(name) + scale].append(term | by_t | {"label": fit.label})
     if panels:
         yield Heading("Coefficients")
         yield Figure(
             "coefficients",
-            "Each coefficient with its 95% interval, in every model that has it: in log odds, or "
-            "in a continuous outcome's units. A filled point's interval leaves out 0. Panels have "
-            "their own scales. Beside an interaction, a main effect holds where the other is 0.",
+            "The coefficients of the findings and of the paper's models, with 95% intervals: in "
+            "log odds, or in a continuous outcome's units. A filled point's interval leaves out 0. "
+            "Panels have their own scales. Beside an interaction, a main effect holds where the "
+            "other variable is 0.",
             coefficient_plot(panels, results.is_synthetic),
         )
 
@@ -305,7 +307,11 @@ def _predictions(results: Results, fitted: list[Fit]) -> Iterator[Block]:
     panels: dict[tuple[str, str], list[Row]] = {}
     for fit in fitted:
         for variable, rows in grouped(by_model[fit.name], "variable").items():
-            if not fit.place or (fit.name, variable) in asked:
+            if (
+                (fit.name, variable) in asked
+                if fit.place
+                else variable not in ("task", "subtask_id")
+            ):
                 panels[term_label(variable), f"{fit.label}: {in_prose(fit.outcome)}"] = rows
     if not panels:
         return
@@ -314,7 +320,8 @@ def _predictions(results: Results, fitted: list[Fit]) -> Iterator[Block]:
         "predicted_probabilities",
         "The probability of each grade, in percent, if every row had the value on the left, "
         "averaged over the rows and the random effects. A quantity is set to its 10th, 25th, "
-        "50th, 75th and 90th percentiles, where these differ.",
+        "50th, 75th and 90th percentiles, where these differ. A panel from one of the paper's "
+        "tables is part of the replication, and not a finding.",
         probability_plot(panels, results.is_synthetic),
     )
     effects = results.frame(

@@ -44,7 +44,8 @@ def robustness(results: Results, fits: list[Fit]) -> Section:
             "p crosses 0.05": whole,
             "No estimate": whole,
         },
-        "The last three columns count the participants whose absence has that result.",
+        "The last three columns count the participants whose absence has that result. For a logit, "
+        "p is the normal one here, unless its errors are clustered.",
     )
     adjusted = table(
         "length_adjusted",

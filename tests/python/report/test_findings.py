@@ -1,0 +1,70 @@
+"""The summary's claims, on a synthetic survey of twelve people with ten graded subtasks each."""
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from pytest import approx
+from studies import FIXTURES, build, make_study, query, read_rows, run, succeeded
+
+FILES = FIXTURES / "faults" / "person_outcome"
+MODELS = """\
+three,minutes ~ llm,
+crossed,minutes ~ condition * age,
+below,satisfaction ~ output_quality,
+grades,output_quality ~ condition,subtask_id < '3'
+table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
+"""
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory, stand_ins):
+    seeds = {path.stem: path.read_text() for path in FILES.glob("*.csv")}
+    people = [
+        row | {"llm": ["a", "b", "<i>c"][n % 3], "age": 20 + n % 5, "minutes": 10 * (n % 3) + n % 2}
+        for n, row in enumerate(read_rows(FILES / "participants.csv"))
+    ]
+    seeds |= {"participants": people, "regressions": seeds["regressions"] + MODELS}
+    folder = make_study(tmp_path_factory.mktemp("survey") / "study", stand_ins, None, **seeds)
+    build(folder)
+    succeeded(run("atwork", "report", folder))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def summary(study):
+    page = BeautifulSoup((study / "report" / "index.html").read_bytes(), "html.parser")
+    return page.select_one("#findings")
+
+
+def test_a_survey_answer_counts_once_for_each_person(study, summary):
+    for model in ("as_written", "one_row_each"):
+        (fit,) = query(study, f"from fct_model_fits where model = '{model}'")
+        assert (fit["level"], fit["n_obs"], fit["family"]) == ("participant", 12, "ordinal")
+    (term,) = query(study, "from fct_model_terms where model = 'as_written' and kind = 'fixed'")
+    assert term["p_value"] == approx(0.24, abs=0.01)
+    assert (
+        "Satisfaction did not clearly differ between condition “control” and “ai”." in summary.text
+    )
+
+
+def test_each_finding_is_one_claim_of_the_summary(study, summary):
+    models = [row["model"] for row in query(study, "from fct_findings order by finding_order")]
+    claims = summary.select(".finding")
+    assert all(f"Model {model}:" in claim.text for model, claim in zip(models, claims, strict=True))
+
+
+def test_sentences_name_the_levels_compared(study, summary):
+    assert "Minutes was lower with llm “b” than with “<i>c”." in summary.text
+    assert "The marginal means are 10.50 and 20.50" in summary.text
+    assert "condition (“control” against “ai”) with minutes did not clearly vary" in summary.text
+    assert "with minutes, with condition “ai”." in summary.text
+    # Each level's residuals are ±0.5, which HC3 divides by 1 - 1/4.
+    (pair,) = query(study, "from fct_model_contrasts where level = 'b' and base_level = 'a'")
+    assert (pair["estimate"], pair["std_error"]) == approx((10, np.sqrt(8 * (0.5 / 0.75 / 4) ** 2)))
+
+
+def test_what_makes_no_claim_or_a_doubtful_one_is_said(summary):
+    assert "No claim can be made from below. output_quality has a value for each" in summary.text
+    assert "from within_table3 (the question of Table 3). in_transcript" in summary.text
+    (doubtful,) = (claim for claim in summary.select(".finding") if "Model grades" in claim.text)
+    assert "takes no account of how subtasks differ" in doubtful.text
