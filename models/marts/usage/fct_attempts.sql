@@ -52,17 +52,19 @@ countable as (
     where n_turns = 0
 ),
 
+-- A code may quote a participant, and dbt logs this query, so it names only the columns.
 codes as (
     -- noqa: disable=LT02
     select
         {% for column in formula_columns("source = 'codebook'") %}
-            count(*) filter (code = {{ sql_text(column.source_name) }}) as {{ column.name }},
+            count(*) filter (column_name = {{ sql_text(column.name) }}) as {{ column.name }},
         {% endfor %}
         participant_id,
         task
     -- noqa: enable=LT02
     from countable
     left join {{ ref('int_codes') }} using (participant_id, task)
+    left join {{ ref('int_codebook') }} using (code)
     group by participant_id, task
 ),
 

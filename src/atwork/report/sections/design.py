@@ -38,7 +38,8 @@ class Design:
 
     def samples(self, rows: pl.DataFrame, value: pl.Expr) -> dict[str, Sample]:
         """Each person counts once in a condition, with the mean of their rows there."""
-        means = self.assigned(rows).group_by(WHO, ARM).agg(_value=value.cast(float).mean())
+        mean = value.cast(float).sort().mean()  # sorted, so that the last digit is always the same
+        means = self.assigned(rows).group_by(WHO, ARM).agg(_value=mean)
         means = means.filter(pl.col("_value").is_finite()).sort("_value")
         return {
             condition: Sample(means.filter(pl.col(ARM) == condition)["_value"].to_list())
