@@ -72,15 +72,6 @@ class Release:
             writer.writeheader()
             writer.writerows(rows)
 
-    def forget_drawings(self) -> None:
-        """The release keeps each participant's figures under the subtasks' names."""
-        path = self.folder / "seeds" / "subtasks.csv"
-        header, first, rest = path.read_text("utf-8").split("\n", 2)
-        cells = first.split(",")
-        cells[2] += str(time.time_ns())[-6:]
-        path.write_text("\n".join([header, ",".join(cells), rest]), "utf-8")
-        self.run(*ATWORK, "build", ".")
-
     def delete_database(self) -> None:
         (self.folder / "study.duckdb").unlink()
 
@@ -92,8 +83,7 @@ def _cpu_seconds() -> float:
 CASES: dict[str, tuple[Callable[[Release], None] | None, list[str]]] = {
     "`atwork build`, unchanged": (None, [*ATWORK, "build", "."]),
     "`atwork build`, one grade edited": (Release.edit_a_grade, [*ATWORK, "build", "."]),
-    "`atwork report`, the first": (Release.forget_drawings, [*ATWORK, "report", "."]),
-    "`atwork report`, again": (None, [*ATWORK, "report", "."]),
+    "`atwork report`": (None, [*ATWORK, "report", "."]),
     "`dbt build`, unchanged": (None, [*DBT, "build"]),
     "`dbt build`, one grade edited": (Release.edit_a_grade, [*DBT, "build"]),
     "`dbt build`, database deleted": (Release.delete_database, [*DBT, "build"]),

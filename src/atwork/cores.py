@@ -5,6 +5,7 @@ import gc
 import importlib
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from multiprocessing.pool import ThreadPool
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 
 MOST_HELPERS = 3
 IDLE_SECONDS = 60  # after which a helper ends, even if its parent was killed
+SWITCH_SECONDS = 0.0002
 
 T = TypeVar("T")
 
@@ -65,9 +67,15 @@ def where_imported(work: Callable[..., T], *arguments: Any) -> T:
     return work(*arguments)
 
 
-def spread(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
-    """Each task's result, in order. This process and its helpers take the next one when free."""
-    places = [None, *(_helpers() if len(tasks) > 1 else [])]
+def spread(tasks: Sequence[Callable[[], T]], is_worthwhile: bool = True) -> Iterator[T]:
+    """Each task's result, in order. This process and its helpers take the next one when free.
+
+    A helper takes a while to start, which little work does not repay.
+    """
+    if not is_worthwhile or len(tasks) < 2:
+        yield from (task() for task in tasks)
+        return
+    places = [None, *_helpers()]
     free: SimpleQueue[Any] = SimpleQueue()
     for place in places:
         free.put(place)
@@ -79,6 +87,8 @@ def spread(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
         finally:
             free.put(helper)
 
+    # What a helper sends arrives in small parts, each of which waits for this process's own task.
+    sys.setswitchinterval(SWITCH_SECONDS)
     # An executor's threads would work through every task after Ctrl-C, and these do not.
     with ThreadPool(len(places)) as threads:
         yield from threads.imap(run, tasks)

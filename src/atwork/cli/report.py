@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from atwork.cli import STUDY
+from atwork.cores import import_ahead
 
 
 @click.command("report")
@@ -14,6 +15,7 @@ from atwork.cli import STUDY
 )
 def command(folder: Path, include_text: bool) -> None:
     """Write a built study's results to DIR/report: one page, with tables and figures beside it."""
+    import_ahead("atwork.report.drawings")
     from atwork.report.writing import write_report
 
     click.echo(f"Wrote {write_report(folder, include_text)}, with tables and figures beside it.")

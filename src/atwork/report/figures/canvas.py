@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
 from atwork.report.wording import SYNTHETIC
@@ -24,6 +25,7 @@ INK, MUTED, FAINT = "#1f2933", "#66707a", "#c9ced4"
 BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
 FONT_SIZE = 8.5
 STAMP_HEIGHT = 12
+PLAIN_STYLES = {"color", "ha", "style", "weight"}
 STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "atwork",
@@ -47,6 +49,19 @@ ElementTree.register_namespace("", SVG)
 ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
+class _Label(Text):
+    """The browser aligns a plain line, so Matplotlib need not measure it, which is slow."""
+
+    def draw(self, renderer: Any) -> None:
+        pen = renderer.new_gc()
+        pen.set_foreground(self.get_color())
+        x, y = self.get_transform().transform(self.get_position())
+        top = renderer.get_canvas_width_height()[1]
+        renderer.draw_text(
+            pen, x, top - y, self.get_text(), self.get_fontproperties(), 0, mtext=self
+        )
+
+
 class Canvas:
     def __init__(self, width: float, height: float, is_synthetic: bool) -> None:
         self.width, self.height = width, height + STAMP_HEIGHT * is_synthetic
@@ -58,7 +73,8 @@ class Canvas:
 
     def text(self, x: float, y: float, text: str, size: float = FONT_SIZE, **style: Any) -> None:
         """`y` is the middle of the line."""
-        self.figure.text(x, y + 0.35 * size, text, size=size, transform=self.points, **style)
+        is_plain = text and "\n" not in text and style.keys() <= PLAIN_STYLES
+        self.add((_Label if is_plain else Text)(x, y + 0.35 * size, text, size=size, **style))
 
     def add(self, artist: Any) -> None:
         artist.set_transform(self.points)
