@@ -12,12 +12,14 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from atwork.build.inputs import Inputs
-from atwork.build.quoting import sql_relation
+from atwork.build.quoting import sql_name, sql_relation, sql_text
 from atwork.study.cache import digest
 
 STAMP = "fct_build"
 # Its entry says that no table has changed since the file was last cleared of deleted rows.
 COMPACTED = "(compacted)"
+# Other types go through text, as DuckDB hashes some values alike: 0 and -1 as HUGEINT, say.
+HASHED_AS_THEY_ARE = ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "VARCHAR")
 CREATE = """
 create schema if not exists bookkeeping;
 create table if not exists bookkeeping.ledger (name varchar, entry varchar);
@@ -117,15 +119,23 @@ class Ledger:
         found = self.database.execute(
             """select schema_name || '.' || table_name as relation,
                 any_value(table_oid) in (select view_oid from duckdb_views()),
-                list(column_name || ' ' || data_type order by column_index)
+                list([column_name, data_type] order by column_index)
             from duckdb_columns() where database_name = current_database() and relation in ?
             group by relation""",
             [relations],
         ).fetchall()
-        contents: dict[str, str | None] = {}
-        for relation, is_view, columns in found:
-            quoted = sql_relation(relation)
-            query = f"select count(*), sum(hash(_whole::varchar)) from {quoted} as _whole"
-            rows = None if is_view else self.database.execute(query).fetchall()
-            contents[relation] = None if is_view else digest(columns, rows).hex()
-        return contents
+        tables = {relation: columns for relation, is_view, columns in found if not is_view}
+        query = " union all ".join(map(_summing, tables, tables.values()))
+        sums = self.database.execute(query).fetchall() if tables else []
+        views: dict[str, str | None] = {relation: None for relation, is_view, _ in found if is_view}
+        return views | {name: digest(tables[name], rows).hex() for name, *rows in sums}
+
+
+def _summing(relation: str, columns: list[list[str]]) -> str:
+    """The outer hash mixes a row's cells, so that two rows cannot swap one unnoticed."""
+    cells = ", ".join(
+        sql_name(name) if kind in HASHED_AS_THEY_ARE else f"{sql_name(name)}::varchar"
+        for name, kind in columns
+    )
+    totals = f"count(*), sum(hash(hash({cells})))"
+    return f"select {sql_text(relation)}, {totals} from {sql_relation(relation)}"
