@@ -54,6 +54,7 @@ def _compact(folder: Path, database: Path) -> None:
                 old.execute(f"drop table if exists main.{name}")
             _delete(fresh)
             catalog = old.execute("select current_database()").fetchall()[0][0]
+            old.execute("set force_compression = 'zstd'")  # for text: quicker, and smaller too
             old.execute(f"attach {sql_text(fresh)} as fresh")
             old.execute(f"copy from database {sql_name(catalog)} to fresh")
             old.execute("insert into fresh.bookkeeping.ledger values (?, '[{}, {}]')", [COMPACTED])

@@ -8,7 +8,17 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 from importing.builders import chatgpt, word
-from studies import FIXTURES, build, make_study, query, read_rows, run, succeeded, write_seed
+from studies import (
+    FIXTURES,
+    all_tables,
+    build,
+    make_study,
+    query,
+    read_rows,
+    run,
+    succeeded,
+    write_seed,
+)
 
 from atwork.cli.main import cli
 from atwork.study import store
@@ -27,6 +37,8 @@ def secrets_in(folder):
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 return b"".join(map(archive.read, archive.namelist()))
+        if path.name == "study.duckdb":  # compression can hide a word from a search of the bytes
+            return path.read_bytes() + repr(all_tables(path.parent)).encode()
         return path.read_bytes()
 
     return {
