@@ -18,6 +18,8 @@ SWITCH_SECONDS = 0.0002
 
 T = TypeVar("T")
 
+_imports_while_waiting: list[str] = []
+
 
 def n_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -54,8 +56,12 @@ def dismiss_helpers() -> None:
     _helpers.cache_clear()
 
 
-def import_ahead(*modules: str) -> None:
-    """Let the first helper do slow imports while this process does something else."""
+def import_ahead(*modules: str, here_too: Sequence[str] = ()) -> None:
+    """Let the first helper do slow imports while this process does something else.
+
+    This process imports `here_too` when it would otherwise only wait for that helper.
+    """
+    _imports_while_waiting[:] = here_too
     for helper in _helpers()[:1]:
         helper.submit(_import, modules)
 
@@ -63,7 +69,10 @@ def import_ahead(*modules: str) -> None:
 def where_imported(work: Callable[..., T], *arguments: Any) -> T:
     """Do the work in the helper that imported ahead, or else here."""
     if _helpers.cache_info().currsize and _helpers():
-        return _helpers()[0].submit(work, *arguments).result()
+        answer = _helpers()[0].submit(work, *arguments)
+        for module in _imports_while_waiting:
+            importlib.import_module(module)
+        return answer.result()
     return work(*arguments)
 
 

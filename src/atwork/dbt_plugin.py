@@ -13,11 +13,12 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
 from atwork.build import finishing, ledger
-from atwork.build.entering import EXPECTATIONS, SLOW_IMPORTS, Bookkeeper, DbtNode
+from atwork.build.anticipating import anticipate
+from atwork.build.entering import Bookkeeper, DbtNode
 from atwork.build.functions import PURE_FUNCTIONS, Function, register, study_functions
 from atwork.build.inputs import Inputs
 from atwork.build.ledger import Ledger
-from atwork.cores import collect_garbage_rarely, import_ahead
+from atwork.cores import collect_garbage_rarely
 from atwork.study.folders import DATABASE_OPTIONS
 from atwork.study.project import located
 from atwork.study.scaffold import upgrade
@@ -78,8 +79,8 @@ class Plugin(BasePlugin):
                 finishing.touched.add((self.folder, self.database))
                 books = Ledger(self.connection.cursor(), self.inputs)
                 self._bookkeeper = Bookkeeper(books, bool(_flag("FULL_REFRESH")))
-                if not _flag("SELECT") and not books.are_current([EXPECTATIONS]):
-                    import_ahead(*SLOW_IMPORTS)
+                if not _flag("SELECT"):  # `atwork build` selects, and has done this already
+                    anticipate(lambda table: books.are_current([table]))
             yield self._bookkeeper
 
     def _open_entry(self, node: str) -> bool:

@@ -8,9 +8,6 @@ from atwork.build.quoting import sql_name, sql_relation, sql_text
 
 # Models wait for it, but take nothing from it.
 GATE_TABLE = "dq_problems"
-# When this table is due, a helper imports these while dbt builds those before it.
-EXPECTATIONS = "dq_cohort_expectations"
-SLOW_IMPORTS = ("great_expectations", "atwork.quality.expectations", "atwork.regressions")
 # These may come into being while the table is built.
 READ_AFTERWARDS = (inputs.LANGUAGE_MODELS, inputs.CHECK_PAGES)
 

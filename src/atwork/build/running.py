@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from atwork import cores
 from atwork.build import planning
-from atwork.build.entering import EXPECTATIONS, SLOW_IMPORTS
+from atwork.build.anticipating import anticipate
 from atwork.build.inputs import Inputs
 from atwork.build.planning import Goal
 from atwork.errors import AtworkError
@@ -25,6 +25,7 @@ from atwork.terminal import say
 
 GATE = "input_has_no_errors"
 TABLES = ("seed", "model", "snapshot")
+NO_RECORDS = ("--no-write-json", "--log-level-file", "none")  # a tenth of a small build's time
 
 
 def build_study(folder: Path, dbt_arguments: Sequence[str]) -> None:
@@ -33,6 +34,7 @@ def build_study(folder: Path, dbt_arguments: Sequence[str]) -> None:
         prepare(folder)
         given = _vars_alone(dbt_arguments)
         if given is None:
+            _check_database(folder)
             failed = failures(dbt_build(folder, dbt_arguments))
         else:
             failed = reach(folder, planning.BUILD, given, ["--quiet", *dbt_arguments])
@@ -52,12 +54,11 @@ def reach(
         say(plan.reason)
     if not plan.selectors:
         return {}
-    if EXPECTATIONS not in plan.untouched:
-        cores.import_ahead(*SLOW_IMPORTS)
+    anticipate(lambda table: table in plan.untouched, goal is planning.CHECK)
     # A test of several tables is due when any has changed, unless a check has built only some.
     is_partial = bool(plan.untouched) and goal is planning.BUILD
-    eager = ["--indirect-selection", "eager", "--no-write-json"] * is_partial
-    results = dbt_build(folder, ["--select", *plan.selectors, *eager, *arguments])
+    options = ["--indirect-selection", "eager", *NO_RECORDS] * is_partial
+    results = dbt_build(folder, ["--select", *plan.selectors, *options, *arguments])
     if not failures(results):
         ran = [name for name, result in results.items() if result.node.resource_type in TABLES]
         planning.mark_passed(present, goal, [*plan.untouched, *ran])
@@ -80,10 +81,14 @@ def prepare(folder: Path) -> None:
     """Call this under the study's lock."""
     recover(folder)
     _check_seed_files(folder)
+    upgrade(folder)
+
+
+def _check_database(folder: Path) -> None:
+    """That it opens, as making a plan would have shown."""
     if (folder / folders.DATABASE).exists():
         with folders.connect(folder, read_only=False):
             pass
-    upgrade(folder)
 
 
 def _check_seed_files(folder: Path) -> None:

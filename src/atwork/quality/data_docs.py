@@ -37,7 +37,7 @@ def write(context: Any, pages: Path, suites: Mapping[str, str], results: pl.Data
     """`suites` gives the name of each cohort's suite."""
     for part in PARTS:
         shutil.rmtree(pages / part, ignore_errors=True)
-    context.build_data_docs()
+    context.build_data_docs(build_index=False)
     shutil.rmtree(pages / "static", ignore_errors=True)
     cohorts = [
         (cohort, page.relative_to(pages).as_posix(), results.filter(cohort=cohort)["is_met"])
