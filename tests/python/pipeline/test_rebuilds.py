@@ -2,11 +2,14 @@
 
 import random
 import shutil
+import signal
 
 import duckdb
 import pytest
 from studies import all_tables, build, make_study, query, read_rows, run, set_vars, write_seed
 
+from atwork.build.running import build_study
+from atwork.cores import dismiss_helpers
 from atwork.simulation.synthetic import Size, write_study
 
 SETTINGS = {
@@ -57,7 +60,16 @@ EDITS = [
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory, stand_ins):
+def build_here():
+    """Builds in this process, which imports dbt and the models' libraries only once."""
+    on_ctrl_c = signal.getsignal(signal.SIGINT)
+    yield lambda folder: build_study(folder, [])
+    signal.signal(signal.SIGINT, on_ctrl_c)
+    dismiss_helpers()
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory, stand_ins, build_here):
     settings = stand_ins | {"scoring": "estimate", "scoring_effort": 0.1}
     folder = make_study(tmp_path_factory.mktemp("rebuilds") / "study", settings)
     write_study(
@@ -71,7 +83,7 @@ def built(tmp_path_factory, stand_ins):
     (folder / "models" / "mine.sql").write_text(
         "select count(*) as n from {{ ref('fct_mentions') }}"
     )
-    build(folder)
+    build_here(folder)
     return folder
 
 
@@ -80,16 +92,16 @@ def folder(built, tmp_path):
     return shutil.copytree(built, tmp_path / "study")
 
 
-def test_random_edits_leave_the_tables_of_a_build_from_nothing(folder, tmp_path):
+def test_random_edits_leave_the_tables_of_a_build_from_nothing(folder, tmp_path, build_here):
     rng = random.Random(1)
     edits = rng.sample(EDITS, len(EDITS))
     for step in range(5):
         for edit in edits[step::5]:
             edit(folder, rng)
-        build(folder)
+        build_here(folder)
         fresh = shutil.copytree(folder, tmp_path / str(step))
         (fresh / "study.duckdb").unlink()
-        build(fresh)
+        build_here(fresh)
         assert all_tables(folder) == all_tables(fresh), step
 
 
@@ -103,11 +115,11 @@ def test_an_edited_grade_reaches_no_text_and_then_nothing_is_left_to_do(folder):
     assert "Nothing has changed" in build(folder, "--vars={quadrature_points: 9}")
 
 
-def test_the_analysts_own_models_macros_and_tests_are_noticed(folder):
+def test_the_analysts_own_models_macros_and_tests_are_noticed(folder, build_here):
     (folder / "models" / "mine.sql").write_text("select {{ seven() }} as n")
     (folder / "macros").mkdir()
     (folder / "macros" / "own.sql").write_text("{% macro seven() %}7{% endmacro %}")
-    build(folder)
+    build_here(folder)
     (folder / "models" / "more.sql").write_text(
         "{{ config(materialized='view') }} select n + 1 as n from {{ ref('mine') }}"
     )
@@ -132,14 +144,14 @@ def test_a_table_that_was_dropped_or_changed_by_hand_is_built_again(built, folde
     assert (folder / "checks" / "index.html").exists()
 
 
-def test_a_trial_run_on_empty_tables_is_not_taken_for_a_build(built, folder):
+def test_a_trial_run_on_empty_tables_is_not_taken_for_a_build(built, folder, build_here):
     run("dbt", "run", "--empty", "--select", "fct_turns", "--threads", "2", cwd=folder)
     assert query(folder, "from fct_turns") == query(folder, "from fct_build") == []
-    build(folder)
+    build_here(folder)
     assert all_tables(folder) == all_tables(built)
 
 
-def test_bad_input_fails_every_time_and_ends_the_output(built, folder):
+def test_bad_input_fails_every_time_and_ends_the_output(built, folder, build_here):
     saved = (folder / "seeds" / "grades.csv").read_bytes()
     edit_row("grades", lambda row, rng: {"output_quality": 9})(folder, random.Random(0))
     for command in (["atwork", "build", "."], ["atwork", "build", "."], ["dbt", "build"]):
@@ -150,5 +162,5 @@ def test_bad_input_fails_every_time_and_ends_the_output(built, folder):
         assert command[0] == "dbt" or "SKIP" not in done.stdout
         assert query(folder, "from fct_build") == []
     (folder / "seeds" / "grades.csv").write_bytes(saved)
-    build(folder)
+    build_here(folder)
     assert all_tables(folder) == all_tables(built)
