@@ -12,6 +12,7 @@ from pathlib import Path
 import duckdb
 import yaml
 
+from atwork.study.delimited import MAX_FILE_BYTES
 from atwork.study.scaffold import new_study
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -49,6 +50,7 @@ def write_seed(folder, name, rows):
 
 
 def read_rows(path):
+    csv.field_size_limit(MAX_FILE_BYTES)
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
