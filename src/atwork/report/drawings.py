@@ -10,7 +10,7 @@ from atwork.cores import spread
 from atwork.report.figures.semantic_graph import graph_plot
 from atwork.report.figures.timeline import timeline_plot
 from atwork.report.graphml import graphml
-from atwork.report.results import Results, Row
+from atwork.report.results import Row
 from atwork.report.semantic_graph import SemanticGraph
 
 ROWS_WORTH_SPREADING = 20_000
@@ -46,7 +46,7 @@ class Material:
         return Drawings(timeline, graph, file)
 
 
-def drawings(materials: Sequence[Material], results: Results) -> Iterable[Drawings]:
+def drawings(materials: Sequence[Material]) -> Iterable[Drawings]:
     size = sum(len(material.graph.edges) for material in materials if material.graph)
     drawn = spread([material.draw for material in materials], size >= ROWS_WORTH_SPREADING)
     return tqdm(drawn, "Participants", len(materials), delay=2)

@@ -12,7 +12,6 @@ import polars as pl
 
 from atwork.errors import AtworkError
 from atwork.study import folders, release
-from atwork.study.project import located
 
 Row = dict[str, Any]
 # SVG, GraphML and Word cannot hold these. One space for each keeps offsets true.
@@ -27,7 +26,6 @@ class Results:
         self.name = folder.resolve().name
         self.is_synthetic = (folder / "seeds" / "synthetic.json").exists()
         self.include_text = include_text
-        self.cache_dir: str = located(self.settings, folder)["cache_dir"]
 
     def frame(self, query: str, *parameters: Any) -> pl.DataFrame:
         found = self._database.sql(query, params=parameters or None).pl()

@@ -61,7 +61,7 @@ def participants(results: Results, export: Callable[[str, str], None]) -> Iterat
         )
         for who in (person["participant_id"] for person in people)
     ]
-    for person, drawn in zip(people, drawings(materials, results), strict=True):
+    for person, drawn in zip(people, drawings(materials), strict=True):
         who = person["participant_id"]
         timeline: Figure | Text = Text("There is no transcript, so no timeline.")
         if drawn.timeline:
