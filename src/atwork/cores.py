@@ -5,7 +5,6 @@ import gc
 import importlib
 import os
 import signal
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from multiprocessing.pool import ThreadPool
@@ -14,7 +13,6 @@ from typing import Any, TypeVar
 
 MOST_HELPERS = 3
 IDLE_SECONDS = 60  # after which a helper ends, even if its parent was killed
-SWITCH_SECONDS = 0.0002
 
 T = TypeVar("T")
 
@@ -96,8 +94,6 @@ def spread(tasks: Sequence[Callable[[], T]], is_worthwhile: bool = True) -> Iter
         finally:
             free.put(helper)
 
-    # What a helper sends arrives in small parts, each of which waits for this process's own task.
-    sys.setswitchinterval(SWITCH_SECONDS)
     # An executor's threads would work through every task after Ctrl-C, and these do not.
     with ThreadPool(len(places)) as threads:
         yield from threads.imap(run, tasks)
