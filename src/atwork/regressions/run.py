@@ -116,7 +116,7 @@ def _answers(
     store = Cache(cache_dir)
     answers = {key: store.get(key) for key in tasks}
     todo = {key: task for key, task in tasks.items() if answers[key] is None}
-    found = spread([*todo.values()]) if is_large else (task() for task in todo.values())
+    found = spread([*todo.values()], is_large)
     for key, answer in zip(tqdm(todo, "Regressions", delay=2), found, strict=True):
         answers[key] = store.put(key, answer)
     return answers

@@ -77,8 +77,7 @@ def drawings(materials: Sequence[Material], results: Results) -> Iterator[Drawin
     kept = [cache.get_many([key]).get(key) for cache, key in zip(caches, keys, strict=True)]
     todo = [material for material, found in zip(materials, kept, strict=True) if not found]
     size = sum(len(material.graph.edges) for material in todo if material.graph)
-    tasks = [material.draw for material in todo]
-    fresh = spread(tasks) if size >= ROWS_WORTH_SPREADING else (task() for task in tasks)
+    fresh = spread([material.draw for material in todo], size >= ROWS_WORTH_SPREADING)
     for cache, key, found in zip(tqdm(caches, "Participants", delay=2), keys, kept, strict=True):
         if not found:
             found = next(fresh)

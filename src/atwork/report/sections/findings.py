@@ -26,10 +26,10 @@ def findings(results: Results, fits: list[Fit]) -> Section:
     blocks: list[Block] = [Text(_size(results)), *found]
     blocks += [*_origins(results), *_dialogue(results), *_unfitted(results, fits)]
     if found:
-        if results.rows("select 1 from fct_usage_loadings where loading < 0"):
+        if results.has("fct_usage_loadings where loading < 0"):
             blocks.append(Text("Composite usage has a negative loading, so read it with care."))
-        has_odds = results.rows("select 1 from fct_findings where family != 'continuous' limit 1")
-        blocks.append(Text(READING + ODDS * bool(has_odds)))
+        has_odds = results.has("fct_findings where family != 'continuous'")
+        blocks.append(Text(READING + ODDS * has_odds))
     return Section("findings", "What was found", blocks)
 
 
@@ -97,7 +97,7 @@ def _dialogue(results: Results) -> Iterator[Finding]:
 
 def _unfitted(results: Results, fits: list[Fit]) -> Iterator[Text]:
     """The paper's model never stands in for ours, as its test does not hold."""
-    if results.subtasks and not results.rows("select 1 from dim_participants where n_graded > 0"):
+    if results.subtasks and not results.has("dim_participants where n_graded > 0"):
         yield Text("There are no grades yet, so nothing can be said about the subtasks' quality.")
     missing = [
         {"reason": fit.row["reason"], "label": _asked(fit)}

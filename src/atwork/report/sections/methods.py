@@ -43,7 +43,7 @@ def _dialogue(results: Results) -> Iterator[str]:
     n = results.row("select count(*) as people, count(excluded) as excluded from stg_participants")
     exclusions = f", after excluding {n['excluded']}" if n["excluded"] else ""
     yield f"It covers {counted(n['people'] - n['excluded'], 'participant')}{exclusions}."
-    if not results.rows("select 1 from fct_mentions limit 1"):
+    if not results.has("fct_mentions"):
         return
     rule = settings["coder_rule"]
     edges = "parent-child" + (" and dependency" if settings["distance_edges"] == "all" else "")
@@ -63,7 +63,7 @@ def _usage(results: Results) -> Iterator[str]:
         row["role"]: _cite(row["name"], row["revision"], row["precision"])
         for row in results.rows("from fct_models")
     }
-    if results.rows("select 1 from int_semantic_scores limit 1"):
+    if results.has("int_semantic_scores"):
         unit = (
             "Coded quotations" if settings["passage_unit"] == "quote" else "Whole coded responses"
         )
@@ -73,7 +73,7 @@ def _usage(results: Results) -> Iterator[str]:
             f"{models['similarity_model']}."
         )
         yield from scoring(results)
-        if results.rows("select 1 from int_semantic_scores where not is_exact limit 1"):
+        if results.has("int_semantic_scores where not is_exact"):
             yield (
                 f"The sample was guided by {models['embedding_model']}, at a scoring effort of "
                 f"{settings['scoring_effort']:g}."
@@ -86,9 +86,7 @@ def _usage(results: Results) -> Iterator[str]:
             f"fitted on {f'the cohorts {listed(cohorts)}' if cohorts else 'all cohorts'}; it "
             f"explained {percent(loadings[0]['variance_explained'])} of their variance."
         )
-    if results.rows(
-        "select 1 from dim_participants where n_turns > 0 and report_words > 0 limit 1"
-    ):
+    if results.has("dim_participants where n_turns > 0 and report_words > 0"):
         yield (
             "Reports were traced to the transcript by word matching for copies, and for "
             f"paraphrases by embeddings from {models['embedding_model']}, confirmed by "
