@@ -34,7 +34,10 @@ class Surface(Protocol):
 
 
 def maximise(
-    surface: Surface, point: Point, give_up: Callable[[Point], bool] = lambda _: False
+    surface: Surface,
+    point: Point,
+    give_up: Callable[[Point], bool] = lambda _: False,
+    tolerance: float = TOLERANCE,
 ) -> tuple[Point, bool]:
     """Climb from `point`, and say whether a maximum was reached."""
     for _ in range(MAX_STEPS):
@@ -47,7 +50,7 @@ def maximise(
         if values[0] < -FLAT and distance < 1e-3:
             # A zero variance is always stationary, so a saddle there must be left by force.
             step = 0.3 * vectors[:, 0] * (1 if vectors[:, 0] @ point.gradient >= 0 else -1)
-        elif distance < TOLERANCE:
+        elif distance < tolerance:
             return point, True
         better = _line_search(surface, point, step, inverse if values[0] > 0 else None)
         if better is None:

@@ -55,9 +55,9 @@ def starting_roots(scaling: Scaling) -> list[Array]:
 
 def summit(surface: SlopedSurface, starts: Sequence[Array]) -> Point:
     """The highest maximum found from the starts, checked by its Hessian. Raises NoEstimate."""
-    best = _approach(surface, starts[0], None)
+    best = approach(surface, starts[0], None)
     for start in starts[1:]:
-        other = _approach(surface, start, best)
+        other = approach(surface, start, best)
         best = other if other.llf > best.llf + 1e-6 else best
     scaling = surface.scaling
     point, found = newton.maximise(surface, surface.at(scaling.onto_boundary(best.theta)))
@@ -77,7 +77,12 @@ def summit(surface: SlopedSurface, starts: Sequence[Array]) -> Point:
     return point
 
 
-def _approach(surface: SlopedSurface, theta: Array, known: Point | None) -> Point:
+def approach(
+    surface: SlopedSurface,
+    theta: Array,
+    known: Point | None,
+    tolerance: float = newton.TOLERANCE / 10,
+) -> Point:
     """BFGS. A climb that comes close to the `known` maximum ends there."""
     llf, gradient = surface.slope(theta)
     information = surface.rough_information(theta)
@@ -85,7 +90,7 @@ def _approach(surface: SlopedSurface, theta: Array, known: Point | None) -> Poin
         if known and llf <= known.llf and is_near(surface.scaling, theta, known):
             return known
         step = np.linalg.solve(information, gradient)
-        if step @ gradient < newton.TOLERANCE / 10 or newton.ran_away(surface, theta):
+        if step @ gradient < tolerance or newton.ran_away(surface, theta):
             break
         step = newton.within_reach(surface, theta, step)
         for _ in range(newton.MAX_HALVINGS):

@@ -5,14 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from atwork.mixed.estimability import structural_problem
 from atwork.mixed.estimate import Absence, Estimate, Estimator
 from atwork.mixed.jackknife import Pieces
 from atwork.mixed.newton import FLAT, Point, invert, maximise
 from atwork.mixed.sample import Array, Sample
 from atwork.mixed.scaling import Parameters, Scaling
+from atwork.mixed.secant import approach
 from atwork.ordinal.laplace import Laplace
 from atwork.ordinal.probabilities import cumulative
 from atwork.ordinal.quadrature import Integrated, Likelihood
+
+NEAR_ENOUGH = 1e-4  # squared standard errors, for a refit without one person
 
 
 def quadrature(
@@ -60,6 +64,22 @@ class LogitEstimate(Estimate):
     def posterior(self) -> tuple[Array, Array]:
         laplace = self._at_mode
         return laplace.mode.take(laplace.effects.index), laplace.precision.covariances()
+
+    def without(self, person: int, step: Absence | None) -> Absence:
+        """Most of a refit is its Hessian. Near the full fit, its errors are scaled instead."""
+        others = self.sample.take(self.sample.people.codes != person)
+        if step and others.parts and not self.is_robust and not structural_problem(others):
+            laplace = Laplace(Scaling(others))
+            if laplace.n_fixed == self.scaling.n_fixed:
+                start = laplace.scaling.theta(self.parameters)
+                point = approach(laplace, start, None, NEAR_ENOUGH)
+                terms, full = slice(self.scaling.n_terms), self._at_mode
+                coefficients = laplace.scaling.parameters(point.theta).coefficients
+                variances = self.model_covariance.diagonal()[terms]
+                if (np.abs(coefficients - self.values[terms]) < np.sqrt(variances)).all():
+                    growth = laplace.variances(point.theta) / full.variances(self.theta)
+                    return Absence(np.nan, coefficients, variances * growth)
+        return super().without(person, step)
 
     def average(self, x: Array, z: Array, shares: Array) -> tuple[Array, Array]:
         curves = cumulative(self.parameters, x @ self.parameters.coefficients, z)
@@ -142,13 +162,21 @@ class QuadratureEstimate(LogitEstimate):
         """Climb on from the step, if that stays so near the full fit that its checks still hold."""
         if step and step.theta is not None:
             others = quadrature(self.scaling, self.points, self.sample.people.codes != person)
+            others.modes = np.delete(self.point.moments[:, 0, 1:], self._group_of(person), axis=0)
             if others.feasible(step.theta):
-                point, reached = maximise(others, others.at(step.theta))
-                moved = point.theta - self.theta
-                length = np.sqrt(abs(moved @ self.point.information @ moved) / len(moved))
-                if reached and length < 1 and np.abs(moved).max() < 1:
-                    return self._absence(length, point.theta, invert(point.information))
-        return super().without(person, step)
+                point, reached = maximise(others, others.at(step.theta), tolerance=NEAR_ENOUGH)
+                covariance = invert(point.information)
+                theta = point.theta + covariance @ point.gradient
+                if reached and self._is_near(theta):
+                    return self._absence(np.nan, theta, covariance)
+        return Estimate.without(self, person, step)
+
+    def _group_of(self, person: int) -> int:
+        return self.sample.parts[0].codes[self.sample.people.first_rows[person]]
+
+    def _is_near(self, theta: Array) -> bool:
+        moved = theta - self.theta
+        return moved @ self.point.information @ moved < len(moved) and np.abs(moved).max() < 1
 
     def _one_step(self, own: Array) -> Absence | None:
         """None if this person holds most of the information on some coefficient or cutpoint."""

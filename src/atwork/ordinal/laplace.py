@@ -98,6 +98,13 @@ class Laplace(SlopedSurface):
         terms += [(-self.chances, slope), (bends, curvature)]
         return Pieces(*(np.concatenate(pair).swapaxes(0, 1) for pair in terms))
 
+    def variances(self, theta: Array) -> Array:
+        """Of the coefficients, taking the random effects' covariance as known."""
+        self.find_mode(theta)
+        terms, x_map = slice(self.scaling.n_terms), self.scaling.x_map
+        covariance = np.linalg.inv(self.pieces(theta).information())[terms, terms]
+        return (x_map @ covariance @ x_map.T).diagonal()
+
     def rough_information(self, theta: Array) -> Array:
         information, fixed = np.zeros((len(theta), len(theta))), slice(self.n_fixed)
         information[self.n_fixed :, self.n_fixed :] = super().rough_information(theta)

@@ -42,12 +42,12 @@ def run_regressions(
     keys = {name: _key(model) for name, model in models.items()}
     ask = partial(partial, _ask, uuid4(), options)
     own = {name: digest(keys[name], astuple(options)) for name in models}
-    tasks = {own[name]: ask("tables", model) for name, model in models.items()}
-    pairs = {}
-    for reduced, full in _nested_pairs(models):
-        # A comparison draws nothing at random.
-        pairs[reduced, full] = key = digest(keys[reduced], keys[full], options.quadrature_points)
-        tasks[key] = ask("comparison", models[reduced].formula.text, models[full])
+    pairs = _nested_pairs(models)
+    # As one task, since they share their fits. They draw nothing at random.
+    compared = digest([(keys[one], keys[other]) for one, other in pairs], options.quadrature_points)
+    tasks = {compared: ask("comparisons", [(models[one], models[other]) for one, other in pairs])}
+    # The last in the list are the slowest, and go early so that no core ends alone on one.
+    tasks |= {own[name]: ask("tables", model) for name, model in reversed(models.items())}
     is_large = len(tables["subtask"]) >= ROWS_WORTH_SPREADING
     answers = _answers(tasks, Path(settings["cache_dir"]), is_large)
 
@@ -59,9 +59,8 @@ def run_regressions(
             fit |= {"family": one.family, "level": one.selection.level}
         empty: dict[str, Records] = {table: [] for table in TABLES}
         results[one.listing.model] = empty | found | {"fits": records("fits", [fit])}
-    for (reduced, full), key in pairs.items():
-        answer, n_own = answers[key], results[reduced]["fits"][0]["n_obs"]
-        if "fault" not in answer and n_own is not None:
+    for (reduced, full), answer in zip(pairs, answers[compared], strict=True):
+        if answer and (n_own := results[reduced]["fits"][0]["n_obs"]) is not None:
             set_aside = {"n_rows_set_aside": n_own - answer["n_obs"], "reduced_model": reduced}
             results[full]["comparisons"].append(answer | set_aside)
     return pl.DataFrame([{"model": name} | results[name] for name in sorted(results)], RESULTS)

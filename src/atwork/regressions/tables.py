@@ -9,8 +9,10 @@ import pandas as pd
 import polars as pl
 
 from atwork import ordinal
+from atwork.formulas.grammar import FormulaError
 from atwork.formulas.parsing import parse
 from atwork.mixed import comparison, influence, means, prediction, simulation
+from atwork.mixed.design import build
 from atwork.mixed.result import Result
 from atwork.mixed.sample import Family
 from atwork.regressions import families
@@ -52,9 +54,18 @@ class Reporter:
                 tables[name] = records(name, named.to_dict("records"))
         return tables, result.dropped
 
-    def comparison(self, reduced: str, full: Model) -> dict[str, Any]:
-        fitter = partial(self._fit, full.family)
-        found = comparison.compare(reduced, full.formula.text, full.selection.rows, fitter)
+    def comparisons(self, pairs: list[tuple[Model, Model]]) -> list[dict[str, Any] | None]:
+        return [self._comparison(reduced, full) for reduced, full in pairs]
+
+    def _comparison(self, reduced: Model, full: Model) -> dict[str, Any] | None:
+        formulas, fitter = (
+            (reduced.formula.text, full.formula.text),
+            partial(self._fit, full.family),
+        )
+        try:
+            found = comparison.compare(*formulas, full.selection.rows, fitter)
+        except FormulaError:
+            return None  # the model's own status says why
         row = {"reason": found.reason, "n_obs": found.full.nobs}
         if _likelihood_kind(found.reduced) == _likelihood_kind(found.full):
             for prefix, result in (("reduced_", found.reduced), ("", found.full)):
@@ -102,9 +113,9 @@ class Reporter:
     def _length_adjusted(self, result: Result, rows: pl.DataFrame) -> pd.DataFrame:
         if not (swaps := adjusted_columns(result.design.formula)):
             return pd.DataFrame()
-        refit = self._fit(
-            result.family, result.formula, rows[result.rows_used].with_columns(**swaps)
-        )
+        swapped, found = rows[result.rows_used].with_columns(**swaps), result.estimate
+        design = build(result.design.formula, swapped, result.family, "participant_id")
+        refit = type(result)(design, lambda sample, _: found.refit(sample, found.parameters))
         table = refit.terms().reindex(pd.Index(result.fixed_names, name="term")).reset_index()
         return table.assign(status=refit.status, reason=refit.reason, n_obs=refit.nobs)
 
