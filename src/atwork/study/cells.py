@@ -35,6 +35,11 @@ def is_not_applicable(cell: str) -> bool:
     return bool(NOT_APPLICABLE.fullmatch(fold(cell)))
 
 
+def is_exclusion(cell: str) -> bool:
+    """A column of yes and no must not exclude everyone."""
+    return cell.lower() not in ("", "no", "n", "false", "0", "none", "na", "n/a", "-")
+
+
 def read_grade(cell: str, lowest: int, highest: int) -> int | None:
     """The one whole number that the cell gives, on the scale or not; None if it is unclear."""
     text = fold(cell)
