@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import shutil
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -79,6 +80,13 @@ def recover(folder: Path) -> None:
             target.unlink(missing_ok=True)
     _move(journal, scratch)
     shutil.rmtree(scratch)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write one file anywhere. After a fault, it is as it was."""
+    with tempfile.TemporaryDirectory(prefix=f"{SCRATCH}-", dir=path.parent) as scratch:
+        _write(Path(scratch) / path.name, content)
+        _move(Path(scratch) / path.name, path)
 
 
 def _digest(content: bytes) -> str:

@@ -1,7 +1,7 @@
 """Import codings, one coder's work on one participant at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,11 +10,12 @@ from atwork.importing import files, sheets
 from atwork.importing.codes import offsets as positions
 from atwork.importing.codes import project, quotation_sheet, refi, vocabulary
 from atwork.importing.codes.codings import Coded, CodedFile
+from atwork.importing.codes.locate import quoted_span
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.names import folded
 from atwork.importing.table import Cells
-from atwork.importing.transcripts.merge import covered, place, spans, whole
+from atwork.importing.transcripts.merge import covered, place, spans
 from atwork.importing.transcripts.pasted import Labels
 from atwork.study.cells import fold
 
@@ -55,9 +56,16 @@ def run(
 
 
 def _owners(
-    draft: Draft, participant: str | None, mapping: Mapping[str, str], documents: list[str]
+    draft: Draft,
+    participant: str | None,
+    mapping: Mapping[str, str],
+    documents: list[str],
+    ids: Collection[str] = (),
 ) -> dict[str, str]:
-    """Say whose each document is. With several, `participant` chooses among them."""
+    """Say whose each document is. With several, `participant` chooses among them.
+
+    The names in `ids` are participants' ids, and not the names of files.
+    """
     whose = {}
     for name in documents:
         with files.naming(f"document '{name}'"):
@@ -65,6 +73,8 @@ def _owners(
                 whose[name] = draft.roster.admit(participant, typed=True)
             elif meant := mapping.get(fold(name)):
                 whose[name] = draft.roster.admit(meant, typed=True)
+            elif name in ids:
+                whose[name] = name
             else:
                 whose[name] = draft.roster.of_file(name, f'--map "{name}=ID"')
     chosen = {name: who for name, who in whose.items() if fold(who) == fold(participant or who)}
@@ -115,10 +125,9 @@ def _rows(
     ):
         turn, speaker = coded.transcript.places[piece.utterance]
         row: Cells = {"participant_id": who, "turn": str(turn), "speaker": speaker, "code": code}
-        quote = coded.transcript.quote(piece)
-        rows[name].append(
-            row | {"coder": name or None, "quote": quote, "quote_start": str(piece.start)}
-        )
+        if not piece.is_whole:
+            row |= {"quote": coded.transcript.quote(piece), "quote_start": str(piece.start)}
+        rows[name].append(row | {"coder": name or None})
     return rows
 
 
@@ -142,14 +151,8 @@ def _merge(
     texts = dict(zip(coded.transcript.places, coded.transcript.texts, strict=True))
 
     def identity(row: Cells) -> tuple[object, ...]:
-        spot, quote = place(row, "codes"), row.get("quote") or ""
-        start = row.get("quote_start")
-        return (
-            spot,
-            row["code"],
-            quote,
-            whole(start, "codes") if start else texts.get(spot, "").find(quote),
-        )
+        spot = place(row, "codes")
+        return spot, row["code"], quoted_span(texts.get(spot, ""), row)
 
     before, after = set(map(identity, old)), set(map(identity, new))
     gone = [row for row in old if identity(row) not in after]

@@ -9,23 +9,49 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from atwork.importing.table import Cells
-from atwork.importing.transcripts.merge import in_order, place
+from atwork.importing.transcripts.merge import in_order, place, whole
 
 # Coders read the page as it is drawn, and an export holds its Markdown. Both are compared
 # without white space, list numbers, link addresses and Markdown's marks.
 UNSEEN = re.compile(r"^[ \t]*\d\d?[.)](?= )|\]\(https?://[^\s()]*\)|[\s*_#`|>~•\[\]-]", re.M)
+# All but the white space that the build ignores in a quote, which is less than Python's.
+VISIBLE = re.compile(r"[\S\x1c-\x1f]+")
 
 
 class Piece(NamedTuple):
-    """A quotation's part of one utterance."""
+    """A quotation's part of one utterance. With no offsets, the utterance is coded as a whole."""
 
     utterance: int
-    start: int
-    end: int
+    start: int = 0
+    end: int = 0
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.end
 
 
 def essence(text: str) -> str:
     return UNSEEN.sub("", text)
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    words = list(VISIBLE.finditer(text, start, end))
+    return (words[0].start(), words[-1].end()) if words else (start, start)
+
+
+def quoted_span(text: str, coding: Cells) -> tuple[int, int] | None:
+    """Where a row of the codes seed has its words in its utterance, by the rule of int_quotes."""
+    if not (quote := coding.get("quote")):
+        return trimmed(text, 0, len(text))
+    stated = whole(coding.get("quote_start") or "0", "codes")
+    visible, sought, before = ("".join(VISIBLE.findall(s)) for s in (text, quote, text[:stated]))
+    at = len(before) if visible.startswith(sought, len(before)) else visible.find(sought)
+    if at < 0:
+        return None
+    if at == len(before) and text.startswith(quote, stated):
+        return trimmed(text, stated, stated + len(quote))
+    offsets = [offset for word in VISIBLE.finditer(text) for offset in range(*word.span())]
+    return offsets[at], offsets[at + len(sought) - 1] + 1
 
 
 class Transcript:

@@ -23,6 +23,7 @@ EDGES, NAME = 2.0, 4.0
 HABIT, PROJECT = 0.6, 1.0
 OVERRUN = 2  # a selection can take in a last line ending that the bundled text lacks
 FIRST_IDEOGRAPH = "\u2e80"
+OWN_ORIGIN = re.compile(r"atwork \S+ \((codepoints|utf16)\)")  # an export says how it counts
 
 
 class Convention(NamedTuple):
@@ -56,6 +57,8 @@ def parse(words: str) -> Convention:
 
 
 def read(sources: list[Source], origin: str, forced: Convention | None) -> list[Reading]:
+    if not forced and (stated := OWN_ORIGIN.fullmatch(origin)):
+        return [one._replace(doubt=None) for one in read(sources, origin, parse(stated[1]))]
     known = next((habit for name, habit in HABITS.items() if name in origin.lower()), None)
     habit = known or Convention()
     prior = {one: -HABIT * len(set(one) - set(habit)) for one in CONVENTIONS}
@@ -91,10 +94,14 @@ def read(sources: list[Source], origin: str, forced: Convention | None) -> list[
     return readings
 
 
+def astral_places(text: str) -> list[int]:
+    """Where the characters are that count twice in UTF-16, such as emoji."""
+    return [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", text)]
+
+
 def _trials(source: Source, text: str) -> dict[Convention, tuple[float, list[Span]]]:
     """Score the spans that each convention gives."""
-    astral = [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", text)]
-    raw = source.text.removeprefix("\ufeff")
+    astral, raw = astral_places(text), source.text.removeprefix("\ufeff")
     breaks = [found.start() - seen for seen, found in enumerate(re.finditer("\r\n", raw))]
     if source.inline and not breaks:  # an XML parser turns CRLF into LF
         breaks = [found.start() for found in re.finditer("\n", text)]

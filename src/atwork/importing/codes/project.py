@@ -3,18 +3,30 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.codes import offsets, refi
+from atwork.importing.codes import headings, offsets, refi
 from atwork.importing.codes.codings import Coded, CodedFile, Coding, excerpt
 from atwork.importing.codes.locate import Piece, Transcript, essence
 from atwork.importing.draft import Draft, listing
 from atwork.importing.participants import FILE_TYPE
 from atwork.importing.transcripts import pasted
-from atwork.importing.transcripts.merge import Merger
+from atwork.importing.transcripts.conversation import Conversation
+from atwork.importing.transcripts.merge import Merger, place
 
-Owners = Callable[[list[str]], dict[str, str]]
+Owners = Callable[..., dict[str, str]]
+
+
+class Chat(NamedTuple):
+    """A source, as a pasted conversation or as a document that atwork exported, or as neither."""
+
+    source: refi.Source
+    reading: offsets.Reading
+    blocks: list[pasted.Block]
+    conversation: Conversation | None = None
+    exported: headings.Document | None = None
 
 
 def read(
@@ -39,12 +51,9 @@ def read(
                     f"{path}, source '{source.name}': {reading.doubt}. Read its quotes in "
                     "codes.csv, and give --offsets with --replace if they are shifted."
                 )
-        try:
-            chat, blocks = pasted.read(FILE_TYPE.sub("", source.name), reading.text, labels)
-        except AtworkError:
-            chat, blocks = None, []
-        if chat or coded:
-            chats.append((source, reading, chat, blocks))
+        chat = _chat(source, reading, labels)
+        if chat.blocks or coded:
+            chats.append(chat)
         else:
             others.append(source.name)
     for one, names in counted.items():
@@ -52,38 +61,67 @@ def read(
     if others:
         draft.note(f"{path}: left out, with no codings and no speaker labels: {listing(others)}.")
 
-    whose = owners([source.name for source, *_ in chats])
+    ids = {chat.source.name for chat in chats if chat.exported}
+    whose = owners([chat.source.name for chat in chats], ids)
     documents, merger = defaultdict(list), Merger(draft)
-    for source, reading, chat, blocks in chats:
-        if name := whose.get(source.name):
-            with files.naming(f"source '{source.name}'"):
-                who = draft.roster.admit(name) if chat else draft.roster.find(name) or name
-            documents[who].append((source, reading, chat, blocks))
+    for chat in chats:
+        if name := whose.get(chat.source.name):
+            with files.naming(f"source '{chat.source.name}'"):
+                who = draft.roster.admit(name) if chat.blocks else draft.roster.find(name) or name
+            documents[who].append(chat)
     for who, theirs in documents.items():
         if not merger.held[who]:
-            merger.merge(who, [chat for _, _, chat, _ in theirs if chat])
+            _add_transcript(merger, who, theirs)
         coded_text = Coded(Transcript(merger.held[who]))
-        for source, reading, _, blocks in theirs:
-            result.unplaced += _place(coded_text, source, reading, blocks, labels)
+        for chat in theirs:
+            result.unplaced += _place(coded_text, chat, labels)
         if coded_text.codings:
             result.participants[who] = coded_text
     return result
 
 
-def _place(
-    coded: Coded,
-    source: refi.Source,
-    reading: offsets.Reading,
-    blocks: list[pasted.Block],
-    labels: pasted.Labels,
-) -> Iterator[str]:
+def _chat(source: refi.Source, reading: offsets.Reading, labels: pasted.Labels) -> Chat:
+    if exported := headings.read(reading.text):
+        blocks = [
+            pasted.Block(place(row)[1], spans=[(start, end)])
+            for row, _, start, end in exported.sections
+        ]
+        return Chat(source._replace(name=exported.participant), reading, blocks, None, exported)
+    try:
+        conversation, blocks = pasted.read(FILE_TYPE.sub("", source.name), reading.text, labels)
+    except AtworkError:
+        return Chat(source, reading, [])
+    return Chat(source, reading, blocks, conversation)
+
+
+def _add_transcript(merger: Merger, who: str, chats: list[Chat]) -> None:
+    """An exported transcript keeps its turns and tasks, and any pasted ones follow it."""
+    sections = [section for chat in chats if chat.exported for section in chat.exported.sections]
+    rows = [section.utterance | {"participant_id": who} for section in sections]
+    if len(set(map(place, rows))) < len(rows):
+        raise AtworkError(
+            f"it holds the same turns of {who} twice. If these are two people, add both ids to "
+            "participants.csv first; otherwise delete the copy from the project."
+        )
+    merger.draft.table("utterances").rows += rows
+    merger.held[who] = rows
+    merger.merge(who, [chat.conversation for chat in chats if chat.conversation])
+
+
+def _place(coded: Coded, chat: Chat, labels: pasted.Labels) -> Iterator[str]:
     """Add a source's codings, and say which cannot be placed."""
+    source, reading, blocks, _, exported = chat
     transcript, text = coded.transcript, reading.text
     blocks = [block for block in blocks if block.text(text).strip()]
     copies = [files.storable(block.text(text)) for block in blocks]
     pairs = transcript.pair([(b.speaker, copy) for b, copy in zip(blocks, copies, strict=True)])
+    exact = exported.positions_in(transcript) if exported else None
 
     def pieces(start: int, end: int) -> Iterator[Piece | None]:
+        if exported and exact:
+            for piece in exported.pieces(start, end):
+                yield piece._replace(utterance=exact[piece.utterance])
+            return
         for number, block in enumerate(blocks):
             if block.spans[-1][1] <= start or end <= block.spans[0][0]:
                 continue
@@ -100,12 +138,12 @@ def _place(
                 ]
                 yield found[0] if len(found) == 1 else None
 
-    read = set(pairs.values()) if blocks else set(range(len(transcript.rows)))
+    read = set(exact or (pairs.values() if blocks else range(len(transcript.rows))))
     coders: set[str] = set()
     for selection, (start, end) in zip(source.selections, reading.spans, strict=True):
         if not selection.codings:
             continue
-        if blocks:
+        if blocks or exact:
             placed = list(pieces(start, end))
             reason = "is not in the participant's transcript" if placed else "is in no message"
         else:

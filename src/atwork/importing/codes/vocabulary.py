@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 
 from atwork.errors import AtworkError
 from atwork.importing import files
+from atwork.importing.codes import entries
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.names import Subtasks
@@ -16,6 +17,7 @@ def resolve(
     draft: Draft, codes: list[Code], used: Collection[Code], mapping: Mapping[str, str]
 ) -> dict[Code, str]:
     """Give each code's id in the study, adding the new inductive ones to the codebook."""
+    ids = entries.adopt(draft, [code for code in codes if not _meant(code, mapping)])
     subtasks, codebook = Subtasks(draft.table("subtasks").rows), draft.table("codebook")
     known = {
         fold(row[column] or ""): row["code"] or ""
@@ -23,14 +25,14 @@ def resolve(
         for row in codebook.rows
     }
     repeats = Counter(fold(path[-1]) for path in {code.path for code in codes})
-    ids, doubts, added = {}, [], []
+    doubts, added = [], []
     for code in codes:
-        if code.is_group and code not in used:
+        if code in ids or (code.is_group and code not in used):
             continue
         *above, name = code.path
         parent, repeated = above[-1] if above else "", repeats[fold(name)] > 1
         label = "/".join(code.path) if repeated else name
-        if meant := mapping.get(fold("/".join(code.path))) or mapping.get(fold(name)):
+        if meant := _meant(code, mapping):
             label, subtask = meant, subtasks.find(meant)
         else:
             subtask = _subtask(subtasks, parent, name, repeated)
@@ -55,6 +57,10 @@ def resolve(
             f'{listing(added)}. If one is a subtask, give --map "CODE=SUBTASK_ID" with --replace.'
         )
     return ids
+
+
+def _meant(code: Code, mapping: Mapping[str, str]) -> str | None:
+    return mapping.get(fold("/".join(code.path))) or mapping.get(fold(code.path[-1]))
 
 
 def _subtask(subtasks: Subtasks, parent: str, name: str, repeated: bool) -> str | None:
