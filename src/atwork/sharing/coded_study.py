@@ -43,7 +43,7 @@ class CodedStudy:
 
 
 def read_study(folder: Path) -> CodedStudy:
-    """It takes no lock, which would be a file in the study, and so looks for a change afterwards."""
+    """A lock would be a file in the study, so this looks for a change afterwards instead."""
     folders.require_study(folder)
     before, draft = folders.input_fingerprint(folder), Draft(folder)
     people = draft.table("participants").rows
