@@ -85,7 +85,8 @@ class Reporter:
         listing, contrasts = model.listing, means.contrasts(result)
         frames = {"means": means.marginal_means(result), "contrasts": contrasts}
         if listing.role != "replication":
-            frames["claims"] = pd.DataFrame(claims(result, contrasts, listing.asks_about))
+            found = claims(result, contrasts, listing.asks_about)
+            frames["claims"] = pd.DataFrame(found, dtype=object)  # or a level 1 would become 1.0
         only = [listing.asks_about] if listing.paper_model and listing.asks_about else None
         if result.family == "ordinal":
             frames["proportional_odds"] = ordinal.proportional_odds(result, only)

@@ -12,6 +12,7 @@ three,minutes ~ llm,
 crossed,minutes ~ condition * age,
 below,satisfaction ~ output_quality,
 grades,output_quality ~ condition,subtask_id < '3'
+numbered,minutes ~ dose + age,
 table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 """
 
@@ -20,7 +21,9 @@ table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 def study(tmp_path_factory, stand_ins):
     seeds = {path.stem: path.read_text() for path in FILES.glob("*.csv")}
     people = [
-        row | {"llm": ["a", "b", "<i>c"][n % 3], "age": 20 + n % 5, "minutes": 10 * (n % 3) + n % 2}
+        row
+        | {"llm": ["a", "b", "<i>c"][n % 3], "age": 20 + n % 5, "minutes": 10 * (n % 3) + n % 2}
+        | {"dose": int(n % 3 == 2)}
         for n, row in enumerate(read_rows(FILES / "participants.csv"))
     ]
     seeds |= {"participants": people, "regressions": seeds["regressions"] + MODELS}
@@ -68,3 +71,9 @@ def test_what_makes_no_claim_or_a_doubtful_one_is_said(summary):
     assert "from within_table3 (the question of Table 3). in_transcript" in summary.text
     (doubtful,) = (claim for claim in summary.select(".finding") if "Model grades" in claim.text)
     assert "takes no account of how subtasks differ" in doubtful.text
+
+
+def test_a_numbers_levels_keep_their_names_beside_a_slope(study, summary):
+    (pair,) = query(study, "from fct_findings where model = 'numbered' and kind = 'contrast'")
+    assert (pair["level"], pair["base_level"]) == ("1", "0")
+    assert "Minutes was higher with dose “1” than with “0”." in summary.text
