@@ -13,6 +13,7 @@ crossed,minutes ~ condition * age,
 below,satisfaction ~ output_quality,
 grades,output_quality ~ condition,subtask_id < '3'
 numbered,minutes ~ dose + age,
+curve,minutes ~ age + I(age**2),
 table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 """
 
@@ -68,6 +69,7 @@ def test_sentences_name_the_levels_compared(study, summary):
 
 def test_what_makes_no_claim_or_a_doubtful_one_is_said(summary):
     assert "No claim can be made from below. output_quality has a value for each" in summary.text
+    assert "No claim is made from curve: no term" in summary.text
     assert "from within_table3 (the question of Table 3). in_transcript" in summary.text
     (doubtful,) = (claim for claim in summary.select(".finding") if "Model grades" in claim.text)
     assert "takes no account of how subtasks differ" in doubtful.text

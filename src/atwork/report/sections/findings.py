@@ -114,6 +114,14 @@ def _unfitted(results: Results, fits: list[Fit]) -> Iterator[Text]:
             f"In {model}, there is no test of {variable} {levels}: a level has one person, or the "
             "people in these levels do not differ."
         )
+    claimed = results.frame("select distinct model from fct_findings")["model"].to_list()
+    if silent := [
+        fit.label for fit in fits if fit.terms and not (fit.place or fit.name in claimed)
+    ]:
+        yield Text(
+            f"No claim is made from {listed(silent)}: no term has a test that can be read alone. "
+            "The coefficients are under “Regressions”."
+        )
     for reason, models in grouped(missing, "reason").items():
         labels = "; ".join(model["label"] for model in models)
         yield Text(f"No claim can be made from {labels}. {reason}")
