@@ -24,7 +24,8 @@ def claims(result: Result, contrasts: pd.DataFrame, only: str | None) -> list[di
         if not (variables == [only] if only else _is_of_interest(variables, predictors)):
             continue
         pairs = contrasts[contrasts["variable"].isin(variables * (len(variables) == 1))]
-        if len(pairs):
+        # A term such as I(arm != 'none') pools levels, and so is one comparison.
+        if pairs["level"].nunique() == len(places):
             found += [_of_pair(pair) for pair in pairs.to_dict("records")]
         elif _stands_alone(term, result.design):
             kind = "slope" if len(term.factors) == 1 else "interaction"

@@ -34,6 +34,7 @@ SUBJECTS = {
     ),
     "ai_share": ("A larger AI share of the report", "for a share of 100% against 0%"),
 }
+COMPARISON = re.compile(r"[IC]\((\w+ (?:[=!<>]=|[<>]) [^()]+)\)(?:\[T\.True\])?")
 SCOPES = {
     None: "",
     "completeness >= 1": " among attempted subtasks",
@@ -81,7 +82,7 @@ def _finding(claim: Row, fit: Fit) -> Finding:
         sentence = f"{subject[0].upper() if is_word else subject[0]}{subject[1:]} {link} {other}"
         step = f"for “{claim['level']}” against {other}"
     else:
-        subject, step = SUBJECTS.get(first, (f"A higher value of {in_prose(first)}", "per unit"))
+        subject, step = _subject(first)
         link = f"was associated with {direction}" if direction else "had no clear association with"
         sentence = f"{subject} {link} {outcome}"
     condition = fit.row["filter"]
@@ -95,6 +96,12 @@ def _finding(claim: Row, fit: Fit) -> Finding:
     evidence += "" if partners else _adjusted_for(fit, [first, *moderators])
     evidence += f".{_means(claim, fit)} Model {fit.label}: {fit.sample}."
     return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction)))
+
+
+def _subject(term: str) -> tuple[str, str]:
+    if comparison := COMPARISON.fullmatch(term):
+        return f"Having {comparison[1]}", "against the rest"
+    return SUBJECTS.get(term, (f"A higher value of {in_prose(term)}", "per unit"))
 
 
 def _outcome(fit: Fit) -> str:

@@ -168,6 +168,8 @@ def test_a_paper_name_on_another_question_is_the_analysts_own(tmp_path):
         ("ai_share ~ arm + task + bs(age, df=3)", ["arm[T.control]"]),
         ("ai_share ~ arm + age + I(age**2)", ["arm[T.control]"]),
         ("ai_share ~ arm + arm:age", ["arm[control - ai]"]),
+        ("ai_share ~ I(condition != 'a')", ["I(condition != 'a')"]),
+        ("ai_share ~ C(age > 30)", ["C(age > 30)[T.True]"]),
         ("ai_share ~ arm * task", ["arm[control - ai]", "arm[T.control]:task[T.1]"]),
         ("output_quality ~ ai_share + participant_mean(ai_share) + subtask_id", ["ai_share"]),
     ],

@@ -14,6 +14,7 @@ below,satisfaction ~ output_quality,
 grades,output_quality ~ condition,subtask_id < '3'
 numbered,minutes ~ dose + age,
 curve,minutes ~ age + I(age**2),
+pooled,minutes ~ I(llm != 'a'),
 table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 """
 
@@ -63,7 +64,9 @@ def test_sentences_name_the_levels_compared(study, summary):
     assert "condition (“control” against “ai”) with minutes did not clearly vary" in summary.text
     assert "with minutes, with condition “ai”." in summary.text
     # Each level's residuals are ±0.5, which HC3 divides by 1 - 1/4.
-    (pair,) = query(study, "from fct_model_contrasts where level = 'b' and base_level = 'a'")
+    (pair,) = query(
+        study, "from fct_model_contrasts where model = 'three' and level = 'b' and base_level = 'a'"
+    )
     assert (pair["estimate"], pair["std_error"]) == approx((10, np.sqrt(8 * (0.5 / 0.75 / 4) ** 2)))
 
 
@@ -79,3 +82,10 @@ def test_a_numbers_levels_keep_their_names_beside_a_slope(study, summary):
     (pair,) = query(study, "from fct_findings where model = 'numbered' and kind = 'contrast'")
     assert (pair["level"], pair["base_level"]) == ("1", "0")
     assert "Minutes was higher with dose “1” than with “0”." in summary.text
+
+
+def test_a_term_that_pools_levels_is_one_comparison(study, summary):
+    (claim,) = query(study, "from fct_findings where model = 'pooled'")
+    assert claim["estimate"] == approx((10.5 + 20.5) / 2 - 0.5)
+    assert "Having llm != 'a' was associated with higher minutes." in summary.text
+    assert "In pooled, there is no test" not in summary.text

@@ -8,7 +8,7 @@ from atwork.report.blocks import Block, Finding, Section, Text
 from atwork.report.claims import claims
 from atwork.report.fits import Fit, paper_label
 from atwork.report.results import Results, grouped
-from atwork.report.wording import counted, listed, percent
+from atwork.report.wording import counted, listed, percent, variable_of
 
 READING = (
     "These are associations: a difference shows a cause only where the conditions were assigned "
@@ -108,7 +108,11 @@ def _unfitted(results: Results, fits: list[Fit]) -> Iterator[Text]:
         """from fct_model_contrasts where p_value is null
         and model in (select model from fct_model_fits where role != 'replication')"""
     )
+    # Levels that a term pools have no difference to test, and people are only adjusted for.
+    told_apart = {(fit.name, variable_of(term)) for fit in fits for term in fit.coefficients}
     for (model, variable), pairs in groupby(untested, itemgetter("model", "variable")):
+        if (model, variable) not in told_apart or variable == "participant_id":
+            continue
         levels = listed([f"“{pair['level']}” against “{pair['base_level']}”" for pair in pairs])
         yield Text(
             f"In {model}, there is no test of {variable} {levels}: a level has one person, or the "
