@@ -43,6 +43,8 @@ SCOPES = {
 CLAIMS = f"""
     select findings.*, contrasts.effect_size, odds.p_value as odds_p_value,
         checks.adjusted_estimate, checks.adjusted_p_value_t,
+        (select max(try_cast(category as double)) from fct_model_predictions as predicted
+            where predicted.model = coalesce(findings.paper_model, findings.model)) as highest,
         count(*) over (partition by findings.model, findings.variable) as n_alike,
         (select count(*) from fct_model_leave_one_out as absent
             where absent.model = findings.model and absent.term = findings.term
@@ -62,7 +64,7 @@ def claims(results: Results, fits: list[Fit]) -> list[Finding]:
 def _finding(claim: Row, fit: Fit) -> Finding:
     is_pair = claim["kind"] == "contrast"
     first, *partners = [claim["variable"]] if is_pair else factors(claim["term"])
-    outcome, direction = _outcome(fit), _direction(claim["estimate"], claim["p_value"])
+    outcome, direction = _outcome(claim, fit), _direction(claim["estimate"], claim["p_value"])
     measure = "Difference" if fit.is_linear else "Odds ratio"
     if partners:
         verb = "varied" if direction else "did not clearly vary"
@@ -104,10 +106,12 @@ def _subject(term: str) -> tuple[str, str]:
     return SUBJECTS.get(term, (f"A higher value of {in_prose(term)}", "per unit"))
 
 
-def _outcome(fit: Fit) -> str:
+def _outcome(claim: Row, fit: Fit) -> str:
     condition = re.fullmatch(r"I\((.*)\)", fit.outcome)
     if fit.row["family"] != "binary":
         return condition[1] if condition else in_prose(fit.outcome)
+    if claim["highest"] not in (None, 1):  # a survey may have 1 for yes, and 2 for no
+        return f"chance that {in_prose(fit.outcome)} is {claim['highest']:g}"
     return f"chance that {condition[1]}" if condition else f"chance of “{in_prose(fit.outcome)}”"
 
 
@@ -174,7 +178,7 @@ def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
         )
         yield (
             f"The paper's model ({paper_label(claim['paper_model'])}) disagrees: it finds "
-            + (f"{theirs} {_outcome(fit)}" if theirs else "no clear association")
+            + (f"{theirs} {_outcome(claim, fit)}" if theirs else "no clear association")
             + f" ({shown}, {p_equals(claim['paper_p_value'])}). It mixes in differences between "
             "subtasks and between people, which can make an effect or hide one. "
             "The figure above does not."

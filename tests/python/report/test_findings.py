@@ -15,6 +15,8 @@ grades,output_quality ~ condition,subtask_id < '3'
 numbered,minutes ~ dose + age,
 curve,minutes ~ age + I(age**2),
 pooled,minutes ~ I(llm != 'a'),
+two_values,quit ~ dose,
+zero_one,dose ~ quit,
 table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 """
 
@@ -25,7 +27,7 @@ def study(tmp_path_factory, stand_ins):
     people = [
         row
         | {"llm": ["a", "b", "<i>c"][n % 3], "age": 20 + n % 5, "minutes": 10 * (n % 3) + n % 2}
-        | {"dose": int(n % 3 == 2)}
+        | {"dose": int(n % 3 == 2), "quit": 1 + n % 2}
         for n, row in enumerate(read_rows(FILES / "participants.csv"))
     ]
     seeds |= {"participants": people, "regressions": seeds["regressions"] + MODELS}
@@ -89,3 +91,8 @@ def test_a_term_that_pools_levels_is_one_comparison(study, summary):
     assert claim["estimate"] == approx((10.5 + 20.5) / 2 - 0.5)
     assert "Having llm != 'a' was associated with higher minutes." in summary.text
     assert "In pooled, there is no test" not in summary.text
+
+
+def test_an_outcome_of_1_and_2_says_which_is_modelled(summary):
+    assert "The chance that quit is 2 did not clearly differ between dose" in summary.text
+    assert "had no clear association with chance of “dose”." in summary.text
