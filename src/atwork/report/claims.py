@@ -120,6 +120,8 @@ def _direction(estimate: float, p_value: float) -> str | None:
 
 
 def _at_zero(fit: Fit, part: str) -> str:
+    if variable_of(part) != part and "[T." not in part:  # its contrasts sum to zero
+        return f"{in_prose(variable_of(part))} averaged over its levels"
     base = fit.base_level(part)
     return f"{in_prose(variable_of(part))} " + (f"“{base}”" if base else "at 0")
 

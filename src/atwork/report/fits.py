@@ -79,6 +79,8 @@ class Fit:
             base = self.base_level(part)
             against = f"“{base}”" if base else "the first level"
             return f"{in_prose(variable_of(part))} (“{level[1]}” against {against})"
+        if level := re.fullmatch(r".+?\[S\.(.*)\]", part, re.DOTALL):
+            return f"{in_prose(variable_of(part))} (“{level[1]}” against the mean of all)"
         return in_prose(part)
 
 

@@ -17,6 +17,7 @@ curve,minutes ~ age + I(age**2),
 pooled,minutes ~ I(llm != 'a'),
 two_values,quit ~ dose,
 zero_one,dose ~ quit,
+summed,"minutes ~ C(condition, contr.sum) * age",
 table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 """
 
@@ -96,3 +97,8 @@ def test_a_term_that_pools_levels_is_one_comparison(study, summary):
 def test_an_outcome_of_1_and_2_says_which_is_modelled(summary):
     assert "The chance that quit is 2 did not clearly differ between dose" in summary.text
     assert "had no clear association with chance of “dose”." in summary.text
+
+
+def test_a_slope_beside_contrasts_that_sum_to_zero_is_an_average(summary):
+    assert "with minutes, with condition averaged over its levels." in summary.text
+    assert "of condition (“ai” against the mean of all) with minutes" in summary.text
