@@ -50,6 +50,10 @@ def source_of(column: str) -> str:
     return mean[2] if mean else column
 
 
+def _is_persons_mean(column: str) -> bool:
+    return column.startswith("participant_mean(")
+
+
 def adjusted_columns(formula: ModelFormula) -> dict[str, str]:
     """What stands in for each column when similarity is adjusted for length."""
     return {
@@ -75,13 +79,14 @@ class Levels:
         return next(level for level, table in self.tables.items() if sources <= {*table.columns})
 
     def select(self, formula: ModelFormula, condition: str | None) -> Selection:
-        level, known = self.level_of(formula.outcome_columns), self.tables["subtask"].columns
+        outcome = [name for name in formula.outcome_columns if not _is_persons_mean(name)]
+        level, known = self.level_of(outcome), self.tables["subtask"].columns
         names = formula.columns + list(adjusted_columns(formula).values())
         read = names + [name for name in filter_columns(condition) if name in known]
         rows, filtered_out = self._filtered(level, self.level_of(read), condition)
         rows = _with_means(rows, names)
         for name in formula.columns:
-            is_own = name.startswith("participant_mean(") or name in self.tables[level].columns
+            is_own = _is_persons_mean(name) or name in self.tables[level].columns
             below = KEYS[self.level_of([name])]
             if not is_own and rows.n_unique(below) > rows.n_unique(KEYS[level]):
                 raise FormulaError(

@@ -62,7 +62,10 @@ def _prepared(listing: Listing, levels: Levels, scales: Scales) -> Model | Fault
         if listing.family:
             family = families.named_family(listing.family)
         else:
-            family = families.inferred_family(formula, levels.tables[selection.level], scales)
+            whole_study = levels.tables[selection.level]
+            is_mean = not {*formula.outcome_columns} <= {*whole_study.columns}
+            rows = selection.rows if is_mean else whole_study
+            family = families.inferred_family(formula, rows, scales)
     except (FormulaError, FilterError) as error:
         return Fault(listing, str(error))
     rows = families.with_numeric_outcome(formula, selection.rows)

@@ -49,6 +49,8 @@ def fitted(cache, *model, tasks=2):
         (["age ~ participant_mean(ai_share)"], ("participant", 12, "continuous", "HC3")),
         (["age ~ ai_share", "task = '0'"], ("participant", 12, "continuous", "HC3")),
         (["answer ~ arm", "subtask_id < '3'"], ("participant", 11, "ordinal", "model")),
+        (["participant_mean(ai_share) ~ arm"], ("participant", 12, "continuous", "HC3")),
+        (["participant_mean(output_quality) ~ arm"], ("participant", 11, "continuous", "HC3")),
         (["ai_share ~ arm"], ("attempt", 24, "continuous", "clustered")),
         (["ai_share ~ arm + (1 | participant_id)"], ("attempt", 24, "continuous", "model")),
         (["output_quality ~ arm + ai_share"], ("subtask", 110, "ordinal", "clustered")),
