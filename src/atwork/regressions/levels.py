@@ -84,7 +84,7 @@ class Levels:
         names = formula.columns + list(adjusted_columns(formula).values())
         read = names + [name for name in filter_columns(condition) if name in known]
         rows, filtered_out = self._filtered(level, self.level_of(read), condition)
-        rows = _with_means(rows, names)
+        rows = self._with_means(rows, names, level)
         for name in formula.columns:
             is_own = _is_persons_mean(name) or name in self.tables[level].columns
             below = KEYS[self.level_of([name])]
@@ -109,16 +109,20 @@ class Levels:
             )
         return apply_filter(rows, condition, KEYS[level])
 
+    def _with_means(self, rows: pl.DataFrame, names: list[str], level: str) -> pl.DataFrame:
+        """A mean is over the units that have all that the formula reads at the model's level.
 
-def _with_means(rows: pl.DataFrame, names: list[str]) -> pl.DataFrame:
-    """A mean is over the rows that have all that the formula reads."""
-    is_complete = pl.all_horizontal(pl.col(source_of(name)).is_not_null() for name in names)
-    for mean in filter(None, map(MEAN.fullmatch, names)):
-        if rows[mean[2]].dtype == pl.String:
-            raise FormulaError(f"{mean[0]} needs a number, and {mean[2]} is text.")
-        own = pl.when(is_complete).then(pl.col(mean[2]).cast(pl.Float64))
-        # Rounded, so that equal means are equal in whatever order they were summed.
-        rows = rows.with_columns(
-            own.mean().over(MEAN_OVER[mean[1]]).round_sig_figs(12).alias(mean[0])
-        )
-    return rows
+        The rows may be of a lower level than the column, and each of its values still counts once.
+        """
+        needed = [name for name in map(source_of, names) if name in self.tables[level].columns]
+        is_complete = pl.all_horizontal(True, *(pl.col(name).is_not_null() for name in needed))
+        for mean in filter(None, map(MEAN.fullmatch, names)):
+            if rows[mean[2]].dtype == pl.String:
+                raise FormulaError(f"{mean[0]} needs a number, and {mean[2]} is text.")
+            is_first = pl.struct(KEYS[self.level_of([mean[2], *KEYS[level]])]).is_first_distinct()
+            own = pl.when(is_complete & is_first).then(pl.col(mean[2]).cast(pl.Float64))
+            # Rounded, so that equal means are equal in whatever order they were summed.
+            rows = rows.with_columns(
+                own.mean().over(MEAN_OVER[mean[1]]).round_sig_figs(12).alias(mean[0])
+            )
+        return rows

@@ -7,6 +7,7 @@ from ordinal.support import design, levels, run, seed, table
 from pytest import approx
 
 from atwork import linear, ordinal
+from atwork.regressions.levels import Levels, read_formula
 
 TABLE3 = "output_quality ~ in_transcript + (1 + in_transcript | participant_id)"
 PEOPLE = ("arm", "answer", "passed", "age")
@@ -92,6 +93,17 @@ def test_with_one_task_an_attempts_column_is_the_persons(tmp_path):
     assert (fit["level"], fit["n_obs"]) == ("participant", 12)
     slope = np.polyfit(rows["ai_share"], rows["age"], 1)[0]
     assert table(results, "claims")["estimate"].item() == approx(slope)
+
+
+def test_a_persons_mean_does_not_depend_on_the_other_means():
+    rows = pl.DataFrame(
+        {"participant_id": "A", "age": 30, "task": ["a", "a", "a", "b"], "subtask_id": [1, 2, 3, 1]}
+        | {"score": [0, 0, 0, 8], "grade": [1, 2, 3, 6], "usage": [None, 1, None, 2]}
+    )
+    means = [f"participant_mean({name})" for name in ("score", "grade", "usage")]
+    formula = read_formula(f"age ~ {' + '.join(means)}")
+    selection = Levels(levels(rows, ["age"], ["score"])).select(formula, None)
+    assert selection.rows.select(means).rows() == [(4, 3, 1.5)]
 
 
 def test_a_condition_gets_a_claim_for_each_pair_of_its_levels(tmp_path):
