@@ -4,8 +4,11 @@ import math
 import re
 from collections.abc import Iterator
 
+import polars as pl
+
 from atwork.report.blocks import Finding
 from atwork.report.fits import Fit, paper_label
+from atwork.report.mismatches import mismatches
 from atwork.report.results import Results, Row
 from atwork.report.wording import (
     decimal,
@@ -58,10 +61,11 @@ CLAIMS = f"""
 
 def claims(results: Results, fits: list[Fit]) -> list[Finding]:
     by_name = {fit.name: fit for fit in fits}
-    return [_finding(claim, by_name[claim["model"]]) for claim in results.rows(CLAIMS)]
+    attempts = results.frame("from int_attempt_rows")
+    return [_finding(claim, by_name[claim["model"]], attempts) for claim in results.rows(CLAIMS)]
 
 
-def _finding(claim: Row, fit: Fit) -> Finding:
+def _finding(claim: Row, fit: Fit, attempts: pl.DataFrame) -> Finding:
     is_pair = claim["kind"] == "contrast"
     first, *partners = [claim["variable"]] if is_pair else factors(claim["term"])
     outcome, direction = _outcome(claim, fit), _direction(claim["estimate"], claim["p_value"])
@@ -97,7 +101,7 @@ def _finding(claim: Row, fit: Fit) -> Finding:
     evidence = f"{measure} {_interval(claim, fit)} {step}"
     evidence += "" if partners else _adjusted_for(fit, [first, *moderators])
     evidence += f".{_means(claim, fit)} Model {fit.label}: {fit.sample}."
-    return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction)))
+    return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction, attempts)))
 
 
 def _subject(term: str) -> tuple[str, str]:
@@ -169,7 +173,7 @@ def _means(claim: Row, fit: Fit) -> str:
     return f" The marginal means are {one} and {other} (d = {decimal(claim['effect_size'], 2)})."
 
 
-def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
+def _cautions(claim: Row, fit: Fit, direction: str | None, attempts: pl.DataFrame) -> Iterator[str]:
     if claim["paper_agrees"] is False:
         theirs = _direction(claim["paper_estimate"], claim["paper_p_value"])
         size = claim["paper_estimate"]
@@ -185,11 +189,7 @@ def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
             "subtasks and between people, which can make an effect or hide one. "
             "The figure above does not."
         )
-    if fit.row["level"] == "subtask" and "subtask_id" not in fit.row["formula"]:
-        yield (
-            "This model takes no account of how subtasks differ, so its interval may be much too "
-            "narrow. Add (1 | subtask_id) and the predictor's subtask_mean to its formula."
-        )
+    yield from mismatches(claim, fit, attempts)
     if claim["df"] < FEW_DF:
         yield f"With so few people or subtasks (df {claim['df']:.3g}), only a large effect shows."
     if not _is_corrected(claim):  # the checks' p-values are not
