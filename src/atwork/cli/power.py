@@ -65,10 +65,12 @@ def command(
     if not folder and (effect is None or not given["design"]):
         raise click.UsageError("Give a built study's folder, or both --design and --effect.")
     for name in OF_A_PLAN if folder else OF_A_STUDY:
-        if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
+        if _was_given(name):
             raise click.UsageError(
                 f"--{name} does not apply with{'' if folder else 'out'} a folder."
             )
+    if given["family"] != "binary" and _was_given("baseline"):
+        raise click.UsageError("--baseline applies only with --family binary.")
     with threadpool_limits(1):
         simulate, guess = _from_study(folder, **given) if folder else _from_plan(**given)
         if participants:
@@ -88,6 +90,10 @@ def command(
         click.echo(f"\nNo size tried, up to {tried[-1].n_groups}, has {target:.0%} power.")
     if effect is None:
         click.echo("The estimate is itself uncertain: set --effect to the smallest that matters.")
+
+
+def _was_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
 
 
 def _from_plan(
@@ -124,6 +130,9 @@ def _from_study(
     )
     if result.reason:
         click.echo(result.reason)
+    for part in result.sample.parts:
+        if not part.holds_constant(result.sample.people.codes):
+            click.echo(f"Every size has the same {len(part)} groups of {part.name}.")
     if successors:
         click.echo(f"For the report's claim, plan with --model {' or '.join(successors)}.")
     seed = study_seed if seed is None else seed

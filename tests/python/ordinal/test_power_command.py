@@ -28,6 +28,7 @@ def study(tmp_path_factory):
             ("table5_m1", paper),
             ("empty", paper, "false"),
             ("plain", "output_quality ~ composite_usage"),
+            ("shared", f"{paper} + (1 | subtask_id)", None, "continuous"),
             ("linear", paper, None, "continuous"),
         )
         connection.from_arrow(models.to_arrow()).create("stg_regressions")
@@ -58,7 +59,7 @@ def test_given_sizes_repeat_exactly(study):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--model", "table9"], "The models are: empty, linear, plain, table3"),
+        (["--model", "table9"], "The models are: empty, linear, plain, shared, table3"),
         (["--model", "empty"], "no rows"),
         (["--model", "plain"], "Add (1 | participant_id)"),
         (["--term", "cut1"], "Its terms are: composite_usage"),
@@ -110,3 +111,13 @@ def test_a_binary_plan_has_the_power_of_two_proportions():
 def test_a_plan_and_a_study_do_not_mix(study):
     assert "--design and --effect" in CliRunner().invoke(command, ["--effect", "1"]).output
     assert "--icc does not apply with a folder" in run(study, "--icc", "0.2").output
+
+
+def test_a_baseline_is_not_ignored():
+    arguments = ["--design", "between", "--effect", "1", "--baseline", "0.3"]
+    assert "only with --family binary" in CliRunner().invoke(command, arguments).output
+
+
+def test_groups_that_people_share_are_said_not_to_grow(study):
+    output = run(study, "--model", "shared", "--participants", "6").output
+    assert "same 30 groups of subtask_id" in output and "groups of participant_id" not in output
