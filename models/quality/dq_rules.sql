@@ -121,6 +121,12 @@ warnings (rule, wording, remedy) as (
         'Write plain digits with a decimal point, or leave the cell blank.'
     ),
     (
+        'level_spelt_two_ways',
+        'The {subject} {value} differs from another only in letter case or spacing, and counts as '
+        || 'a level of its own.',
+        'Spell each level one way.'
+    ),
+    (
         'covariate_hides_measure',
         'The column {subject} has the name of a measure in fct_attempts. Formulas see this column.',
         'Rename it, if they should see the measure too.'

@@ -87,6 +87,12 @@ from names
 qualify value > min(value) over (partition by name, atwork_fold(value))
 
 union all by name
+select 'level_spelt_two_ways' as rule, seed, source_row, answer as value, covariate as subject
+from {{ ref('int_covariates') }}
+where covariate = 'condition' or covariate in (select modelled.term from modelled)
+qualify answer > min(answer) over (partition by seed, covariate, atwork_fold(answer))
+
+union all by name
 select
     if(
         covariate in (select modelled.term from modelled),

@@ -12,6 +12,8 @@ COLUMNS = {
     "unclear": (["1,250", "3", "4"], [None, 3, 4]),
     "clashing": (["1.250", "2.5", "2,5"], [None, 2.5, 2.5]),
     "banded": (["10+", "3", "4"], [None, 3, 4]),
+    "condition": (["AI", "ai", "none"], [None, None, None]),
+    "remark": (["Good", "good", "bad"], [None, None, None]),
     "person": (["analyst", "student", "5-10"], [None, None, None]),
 }
 
@@ -44,4 +46,11 @@ def test_a_doubtful_number_stops_only_a_regression_that_would_misread_it(study):
         ("banded", 2, "warning"),
         ("clashing", 2, "warning"),
         ("unclear", 2, "error"),
+    ]
+
+
+def test_a_condition_spelt_two_ways_gets_a_warning(study):
+    found = query(study, "from dq_problems where problem like '%level of its own%'")
+    assert [(row["summary"].split()[1], row["row"], row["severity"]) for row in found] == [
+        ("condition", 3, "warning")
     ]
