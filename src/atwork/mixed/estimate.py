@@ -106,14 +106,17 @@ class Estimate(ABC):
     def tests(self, weights: Array, use_t: bool = True) -> Tests:
         """`weights` has a row per combination, and may stop short of the last parameters."""
         weights = np.pad(weights, ((0, 0), (0, len(self.values) - weights.shape[1])))
-        covariance = self.sampling_covariance
+        covariance, n_robust = self.model_covariance, self.scaling.n_fixed * self.is_robust
+        modelled = weights * (np.arange(len(self.values)) >= n_robust)
         variances, usual = (
-            ((weights @ np.nan_to_num(matrix)) * weights).sum(axis=1).clip(0)
-            for matrix in (covariance, self.model_covariance)
+            ((part @ np.nan_to_num(covariance)) * part).sum(axis=1).clip(0)
+            for part in (modelled, weights)
         )
+        if self.is_robust:
+            variances += self.jackknife.variances(weights[:, :n_robust])
         # Among rows that do not vary, a robust error is only rounding, and a test of it is noise.
         is_rounding = variances < ROUNDING * usual
-        variances[is_rounding | weights[:, np.isnan(covariance.diagonal())].any(axis=1)] = np.nan
+        variances[is_rounding | modelled[:, np.isnan(covariance.diagonal())].any(axis=1)] = np.nan
         df, widening = self.t_reference(weights) if use_t else (np.full(len(weights), np.inf), 1)
         return Tests(weights @ self.values, np.sqrt(variances) * widening, df)
 

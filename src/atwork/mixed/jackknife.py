@@ -41,7 +41,7 @@ class Jackknife:
         size, whitener = len(basis), np.linalg.inv(np.linalg.cholesky(pieces.information())).T
         basis, not_from_people = basis @ whitener, np.eye(size)
         self.shifts, self.added_variances = np.zeros((2, len(people), size))
-        self.leverages, rests_on_one = np.zeros(len(people)), np.zeros(size, bool)
+        self.leverages, lost = np.zeros(len(people)), np.zeros((size, size))
         for who, rows in _batches(people, pieces.forms[0].size + size**2):
             adjusted, outside = (
                 f[rows].reshape(len(who), -1, size) @ whitener for f in pieces[1:3]
@@ -55,11 +55,17 @@ class Jackknife:
             self.shifts[who] = -((directions * gains) @ (axes.mT @ (outside.mT @ slopes)))[..., 0]
             self.added_variances[who] = (directions**2 * (gains - 1)).sum(axis=2)
             self.leverages[who] = shares[:, -1]
-            lost = (directions**2 * is_lost[:, None]).sum(axis=(0, 2))
-            rests_on_one |= lost > 1e-10 * (basis**2).sum(axis=1)
+            lost += ((directions * is_lost[:, None]) @ directions.mT).sum(axis=0)
         # Leaving people out never draws the shared effects anew, so their part is added.
         self.covariance = self.shifts.T @ self.shifts + basis @ not_from_people @ basis.T
+        self._forms = np.array([self.covariance, lost, basis @ basis.T])
+        rests_on_one = np.isnan(self.variances(np.eye(size)))
         self.covariance[rests_on_one] = self.covariance[:, rests_on_one] = np.nan
+
+    def variances(self, weights: Array) -> Array:
+        """NaN for what rests on one person, which the difference of two such terms may not."""
+        known, lost, whole = ((weights @ self._forms) * weights).sum(axis=2)
+        return np.where(lost > 1e-10 * whole, np.nan, known)
 
 
 def _batches(people: Grouping, cells_per_row: int) -> list[tuple[Array, Array]]:

@@ -163,3 +163,11 @@ def test_two_conditions_that_never_vary_get_no_test():
     result = linear.fit("y ~ arm", frame)
     assert result.bse.isna().tolist()[:2] == [True, False] and "arm[T.b]" in result.reason
     assert linear.contrasts(result)["p_value"].isna().tolist() == [True, False, False]
+
+
+def test_a_base_level_of_one_person_leaves_the_other_pairs_their_test():
+    frame = pl.DataFrame({"arm": list("abbbccc"), "y": [9, 1, 2, 3, 4, 6, 8]})
+    pairs = linear.contrasts(linear.fit("y ~ arm", frame))
+    assert pairs["std_error"].isna().tolist() == [True, True, False]
+    # The squared residuals sum to 2 and 8, and HC3 divides each residual by 1 - 1/3.
+    assert pairs["std_error"][2] == approx(np.sqrt((2 + 8) / (2 / 3) ** 2 / 3**2))
