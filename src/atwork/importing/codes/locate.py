@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -43,15 +44,17 @@ def quoted_span(text: str, coding: Cells) -> tuple[int, int] | None:
     """Where a row of the codes seed has its words in its utterance, by the rule of int_quotes."""
     if not (quote := coding.get("quote")):
         return trimmed(text, 0, len(text))
-    stated = whole(coding.get("quote_start") or "0", "codes")
-    visible, sought, before = ("".join(VISIBLE.findall(s)) for s in (text, quote, text[:stated]))
-    at = len(before) if visible.startswith(sought, len(before)) else visible.find(sought)
-    if at < 0:
-        return None
-    if at == len(before) and text.startswith(quote, stated):
-        return trimmed(text, stated, stated + len(quote))
-    offsets = [offset for word in VISIBLE.finditer(text) for offset in range(*word.span())]
-    return offsets[at], offsets[at + len(sought) - 1] + 1
+    (visible, offsets), sought = _visible(text), "".join(VISIBLE.findall(quote))
+    stated = bisect_left(offsets, whole(coding.get("quote_start") or "0", "codes"))
+    at = stated if visible.startswith(sought, stated) else visible.find(sought)
+    return None if at < 0 else (offsets[at], offsets[at + len(sought) - 1] + 1)
+
+
+@lru_cache
+def _visible(text: str) -> tuple[str, list[int]]:
+    """The text without white space, and each character's offset."""
+    words = list(VISIBLE.finditer(text))
+    return "".join(word[0] for word in words), [at for word in words for at in range(*word.span())]
 
 
 class Transcript:
