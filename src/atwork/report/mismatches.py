@@ -9,24 +9,15 @@ from atwork.report.fits import Fit
 from atwork.report.results import Row
 
 WHO = "participant_id"
+TOO_NARROW = "This model {}, so its interval may be much too narrow. Add {} to its formula."
 
 
 def mismatches(claim: Row, fit: Fit, attempts: pl.DataFrame) -> Iterator[str]:
     """`attempts` is int_attempt_rows, and so lacks the columns that vary by subtask."""
     names = {*re.findall(r"\w+", claim["variable"])}
     of_attempts = sorted(names & {*attempts.columns})
-    if fit.row["level"] == "subtask" and "subtask_id" not in fit.row["formula"]:
-        mean = "" if of_attempts else " and the predictor's subtask_mean"
-        yield (
-            "This model takes no account of how subtasks differ, so its interval may be much too "
-            f"narrow. Add (1 | subtask_id){mean} to its formula."
-        )
-    within = [name for name in of_attempts if _varies(attempts, name, WHO)]
-    if fit.row["level"] == "subtask" and within and not _allows_for_attempts(fit, within):
-        yield (
-            "This model takes an attempt's subtasks for separate evidence about it, so its "
-            "interval may be much too narrow. Add (1 | participant_id:task) to its formula."
-        )
+    if fit.row["level"] == "subtask":
+        yield from _of_subtasks(fit, names, of_attempts, attempts)
     if "condition" in of_attempts:
         if attempts["task"].n_unique() > 1 and not _varies(attempts, "condition", "task"):
             yield "Each task was done in only one condition, so this may be the tasks' difference."
@@ -39,14 +30,33 @@ def _varies(attempts: pl.DataFrame, name: str, within: str) -> bool:
     return rows.n_unique([within, name]) > rows.n_unique(within)
 
 
-def _allows_for_attempts(fit: Fit, predictors: list[str]) -> bool:
-    """By clustered errors, an effect for each attempt, or each person's own slope."""
+def _of_subtasks(
+    fit: Fit, names: set[str], of_attempts: list[str], attempts: pl.DataFrame
+) -> Iterator[str]:
+    by_subtask = not of_attempts and "participant_mean" not in names
+    if "subtask_id" not in fit.row["formula"]:
+        mean = " and the predictor's subtask_mean" * by_subtask
+        yield TOO_NARROW.format(
+            "takes no account of how subtasks differ", f"(1 | subtask_id){mean}"
+        )
+    if fit.row["errors"] == "clustered":
+        return
+    own = _each_persons_own(fit)
+    within = {name for name in of_attempts if _varies(attempts, name, WHO)}
+    if within and not own & {"task", *within}:
+        fault = "takes an attempt's subtasks for separate evidence about it"
+        yield TOO_NARROW.format(fault, "(1 | participant_id:task)")
+    if by_subtask and not own & names:
+        fault = "takes the association to be the same for everyone"
+        yield TOO_NARROW.format(fault, "a random slope by participant_id")
+
+
+def _each_persons_own(fit: Fit) -> set[str]:
+    """The names in the random parts for people: their slopes, and what they are crossed with."""
+    names: set[str] = set()
     for term in fit.terms:
         if variance := re.fullmatch(r"var\((.*?)(?: \| ([^|]*))?\)", term):
-            groups = {*(variance[2] or fit.row["group_column"] or "").split(":")}
-            if WHO in groups and {"task", *predictors} & {
-                *groups,
-                *re.findall(r"\w+", variance[1]),
-            }:
-                return True
-    return fit.row["errors"] == "clustered"
+            groups = (variance[2] or fit.row["group_column"] or "").split(":")
+            if WHO in groups:
+                names.update(groups, re.findall(r"\w+", variance[1]))
+    return names

@@ -24,6 +24,8 @@ CONDITIONS = {"between": WHO % 2, "within": (WHO + TASK) % 2, "by task": TASK, "
         ("between", CROSSED, None),
         ("between", "y ~ condition", "Add (1 | subtask_id) to its formula"),
         ("between", "y ~ x", "Add (1 | subtask_id) and the predictor's subtask_mean"),
+        ("between", CROSSED.replace("condition", "x"), "Add a random slope by participant_id"),
+        ("between", "y ~ x + (1 + x | participant_id) + (1 | subtask_id)", None),
         ("by task", "score ~ condition", "Each task was done in only one condition"),
         ("three", "score ~ condition", "write C(condition)"),
         ("three", "score ~ C(condition)", None),
