@@ -140,7 +140,7 @@ def test_an_export_imports_back_to_the_same_codes(seeds, unit):
             study.seed(name, text.getvalue())
         before, path = study.snapshot(), export(study, "--offsets", unit)[0]
         assert "Nothing new" in study.run("codes", path) and study.snapshot() == before
-        empty.run("codes", path)
+        assert "without times, attachments and coverage" in empty.run("codes", path)
         for name, (columns, rows) in tables.items():
             expected = {tuple(cell.replace("\r\n", "\n") for cell in row) for row in rows}
             assert sorted(empty.rows(name, columns)) == sorted(expected)

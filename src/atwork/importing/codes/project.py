@@ -69,6 +69,15 @@ def read(
             with files.naming(f"source '{chat.source.name}'"):
                 who = draft.roster.admit(name) if chat.blocks else draft.roster.find(name) or name
             documents[who].append(chat)
+    if new := [
+        who
+        for who, theirs in documents.items()
+        if not merger.held[who] and any(chat.exported for chat in theirs)
+    ]:
+        draft.warn(
+            f"The transcripts of {listing(new, limit=5)} came without times, attachments and "
+            "coverage. A coder counts as having read all of any that they coded."
+        )
     for who, theirs in documents.items():
         if not merger.held[who]:
             _add_transcript(merger, who, theirs)
