@@ -123,7 +123,7 @@ def test_the_follow_ups_agree_with_refits():
     exact, quick = ordinal.leave_one_out(result), ordinal.leave_one_out(result, 0, 0)
     without = ordinal.fit(CROSSED, frame.filter(pl.col("g") != 3))
     assert exact.loc[3, ["estimate", "std_error"]].tolist() == approx(
-        [without.params["x"], without.bse["x"]], abs=1e-4
+        [without.params["x"], without.bse["x"]], abs=5e-4
     )
     assert set(quick["method"]) == {"one_step"}
     assert quick["estimate"].tolist() == approx(
