@@ -117,13 +117,17 @@ def complete_rows(frame: Frame, columns: list[str]) -> tuple[pd.DataFrame, dict[
         data = frame[columns].reset_index(drop=True)
     dropped: dict[str, int] = {}
     gaps = data.isna().to_numpy(bool)
-    data = data[_tally(gaps, [f"{name} is null" for name in columns], dropped)]
+    data = _kept(data, _tally(gaps, [f"{name} is null" for name in columns], dropped))
     typed = {name: _as_numbers(data[name]) for name in columns}
     numbers = [name for name in columns if typed[name].dtype.kind == "f"]
     gaps = ~np.isfinite([typed[name] for name in numbers]).reshape(len(numbers), len(data)).T
     kept = _tally(gaps, [f"{name} is not finite" for name in numbers], dropped)
-    used = {name: _without_unused_levels(column[kept]) for name, column in typed.items()}
+    used = {name: _without_unused_levels(_kept(column, kept)) for name, column in typed.items()}
     return pd.DataFrame(used, index=data.index[kept]), dropped
+
+
+def _kept(rows: Any, is_kept: Array) -> Any:
+    return rows if is_kept.all() else rows[is_kept]
 
 
 def _tally(gaps: Array, causes: list[str], dropped: dict[str, int]) -> Array:

@@ -66,13 +66,15 @@ class Result(ABC):
         return self._estimate
 
     def _tests(self, use_t: bool) -> Tests:
-        if not self.converged:
-            return Tests(*np.full((3, len(self.params)), np.nan))
-        tests = self.estimate.tests(np.eye(len(self.params)), use_t or self.uses_t)
-        return tests._replace(std_error=np.where(self.bse.isna(), np.nan, tests.std_error))
+        values, errors = self.params.to_numpy(), self.bse.to_numpy()
+        if not (self.converged and (use_t or self.uses_t)):
+            return Tests(values, errors, np.where(self.converged, np.inf, values))
+        df, widening = self.estimate.t_reference(np.eye(len(values)))
+        return Tests(values, errors * widening, df)
 
     def _if_it_can_be_zero(self, values: Any) -> pd.Series:
-        return pd.Series(values, self.kinds.index).mask(self.kinds.isin(["cutpoint", "variance"]))
+        cannot = [kind in ("cutpoint", "variance") for kind in self.sample.kinds.values()]
+        return pd.Series(np.where(cannot, np.nan, values), self.kinds.index)
 
     @property
     def tvalues(self) -> pd.Series:

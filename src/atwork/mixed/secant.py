@@ -15,6 +15,7 @@ NUDGE = 1e-6
 FLAT = 1e-3  # a Hessian by differences shows nothing flatter
 MAX_STEPS = 200
 SAME_PEAK = 0.25  # squared standard errors
+SAME_PLACE = 0.05  # on standardised columns, which in a large study is many standard errors
 
 
 class SlopedSurface(ABC):
@@ -115,4 +116,4 @@ def is_near(scaling: Scaling, theta: Array, known: Point) -> bool:
     root *= np.where((root * target).sum(axis=0) < 0, -1, 1)  # a column's sign is arbitrary
     triangle = root[scaling.triangle]
     apart = np.r_[theta[: len(theta) - len(triangle)], triangle] - known.theta
-    return bool(apart @ known.information @ apart < SAME_PEAK)
+    return bool(apart @ known.information @ apart < SAME_PEAK or np.abs(apart).max() < SAME_PLACE)
