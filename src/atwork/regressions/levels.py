@@ -50,6 +50,10 @@ def source_of(column: str) -> str:
     return mean[2] if mean else column
 
 
+def _is_persons_mean(column: str) -> bool:
+    return column.startswith("participant_mean(")
+
+
 def adjusted_columns(formula: ModelFormula) -> dict[str, str]:
     """What stands in for each column when similarity is adjusted for length."""
     return {
@@ -75,13 +79,14 @@ class Levels:
         return next(level for level, table in self.tables.items() if sources <= {*table.columns})
 
     def select(self, formula: ModelFormula, condition: str | None) -> Selection:
-        level, known = self.level_of(formula.outcome_columns), self.tables["subtask"].columns
+        outcome = [name for name in formula.outcome_columns if not _is_persons_mean(name)]
+        level, known = self.level_of(outcome), self.tables["subtask"].columns
         names = formula.columns + list(adjusted_columns(formula).values())
         read = names + [name for name in filter_columns(condition) if name in known]
         rows, filtered_out = self._filtered(level, self.level_of(read), condition)
-        rows = _with_means(rows, names)
+        rows = self._with_means(rows, names, level)
         for name in formula.columns:
-            is_own = name.startswith("participant_mean(") or name in self.tables[level].columns
+            is_own = _is_persons_mean(name) or name in self.tables[level].columns
             below = KEYS[self.level_of([name])]
             if not is_own and rows.n_unique(below) > rows.n_unique(KEYS[level]):
                 raise FormulaError(
@@ -104,16 +109,20 @@ class Levels:
             )
         return apply_filter(rows, condition, KEYS[level])
 
+    def _with_means(self, rows: pl.DataFrame, names: list[str], level: str) -> pl.DataFrame:
+        """A mean is over the units that have all that the formula reads at the model's level.
 
-def _with_means(rows: pl.DataFrame, names: list[str]) -> pl.DataFrame:
-    """A mean is over the rows that have all that the formula reads."""
-    is_complete = pl.all_horizontal(pl.col(source_of(name)).is_not_null() for name in names)
-    for mean in filter(None, map(MEAN.fullmatch, names)):
-        if rows[mean[2]].dtype == pl.String:
-            raise FormulaError(f"{mean[0]} needs a number, and {mean[2]} is text.")
-        own = pl.when(is_complete).then(pl.col(mean[2]).cast(pl.Float64))
-        # Rounded, so that equal means are equal in whatever order they were summed.
-        rows = rows.with_columns(
-            own.mean().over(MEAN_OVER[mean[1]]).round_sig_figs(12).alias(mean[0])
-        )
-    return rows
+        The rows may be of a lower level than the column, and each of its values still counts once.
+        """
+        needed = [name for name in map(source_of, names) if name in self.tables[level].columns]
+        is_complete = pl.all_horizontal(True, *(pl.col(name).is_not_null() for name in needed))
+        for mean in filter(None, map(MEAN.fullmatch, names)):
+            if rows[mean[2]].dtype == pl.String:
+                raise FormulaError(f"{mean[0]} needs a number, and {mean[2]} is text.")
+            is_first = pl.struct(KEYS[self.level_of([mean[2], *KEYS[level]])]).is_first_distinct()
+            own = pl.when(is_complete & is_first).then(pl.col(mean[2]).cast(pl.Float64))
+            # Rounded, so that equal means are equal in whatever order they were summed.
+            rows = rows.with_columns(
+                own.mean().over(MEAN_OVER[mean[1]]).round_sig_figs(12).alias(mean[0])
+            )
+        return rows

@@ -4,8 +4,11 @@ import math
 import re
 from collections.abc import Iterator
 
+import polars as pl
+
 from atwork.report.blocks import Finding
 from atwork.report.fits import Fit, paper_label
+from atwork.report.mismatches import mismatches
 from atwork.report.results import Results, Row
 from atwork.report.wording import (
     decimal,
@@ -34,6 +37,7 @@ SUBJECTS = {
     ),
     "ai_share": ("A larger AI share of the report", "for a share of 100% against 0%"),
 }
+COMPARISON = re.compile(r"[IC]\((\w+ (?:[=!<>]=|[<>]) [^()]+)\)(?:\[T\.True\])?")
 SCOPES = {
     None: "",
     "completeness >= 1": " among attempted subtasks",
@@ -42,6 +46,8 @@ SCOPES = {
 CLAIMS = f"""
     select findings.*, contrasts.effect_size, odds.p_value as odds_p_value,
         checks.adjusted_estimate, checks.adjusted_p_value_t,
+        (select max(try_cast(category as double)) from fct_model_predictions as predicted
+            where predicted.model = coalesce(findings.paper_model, findings.model)) as highest,
         count(*) over (partition by findings.model, findings.variable) as n_alike,
         (select count(*) from fct_model_leave_one_out as absent
             where absent.model = findings.model and absent.term = findings.term
@@ -55,13 +61,14 @@ CLAIMS = f"""
 
 def claims(results: Results, fits: list[Fit]) -> list[Finding]:
     by_name = {fit.name: fit for fit in fits}
-    return [_finding(claim, by_name[claim["model"]]) for claim in results.rows(CLAIMS)]
+    attempts = results.frame("from int_attempt_rows")
+    return [_finding(claim, by_name[claim["model"]], attempts) for claim in results.rows(CLAIMS)]
 
 
-def _finding(claim: Row, fit: Fit) -> Finding:
+def _finding(claim: Row, fit: Fit, attempts: pl.DataFrame) -> Finding:
     is_pair = claim["kind"] == "contrast"
     first, *partners = [claim["variable"]] if is_pair else factors(claim["term"])
-    outcome, direction = _outcome(fit), _direction(claim["estimate"], claim["p_value"])
+    outcome, direction = _outcome(claim, fit), _direction(claim["estimate"], claim["p_value"])
     measure = "Difference" if fit.is_linear else "Odds ratio"
     if partners:
         verb = "varied" if direction else "did not clearly vary"
@@ -81,7 +88,7 @@ def _finding(claim: Row, fit: Fit) -> Finding:
         sentence = f"{subject[0].upper() if is_word else subject[0]}{subject[1:]} {link} {other}"
         step = f"for “{claim['level']}” against {other}"
     else:
-        subject, step = SUBJECTS.get(first, (f"A higher value of {in_prose(first)}", "per unit"))
+        subject, step = _subject(first)
         link = f"was associated with {direction}" if direction else "had no clear association with"
         sentence = f"{subject} {link} {outcome}"
     condition = fit.row["filter"]
@@ -94,13 +101,21 @@ def _finding(claim: Row, fit: Fit) -> Finding:
     evidence = f"{measure} {_interval(claim, fit)} {step}"
     evidence += "" if partners else _adjusted_for(fit, [first, *moderators])
     evidence += f".{_means(claim, fit)} Model {fit.label}: {fit.sample}."
-    return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction)))
+    return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction, attempts)))
 
 
-def _outcome(fit: Fit) -> str:
+def _subject(term: str) -> tuple[str, str]:
+    if comparison := COMPARISON.fullmatch(term):
+        return f"Having {comparison[1]}", "against the rest"
+    return SUBJECTS.get(term, (f"A higher value of {in_prose(term)}", "per unit"))
+
+
+def _outcome(claim: Row, fit: Fit) -> str:
     condition = re.fullmatch(r"I\((.*)\)", fit.outcome)
     if fit.row["family"] != "binary":
         return condition[1] if condition else in_prose(fit.outcome)
+    if claim["highest"] not in (None, 1):  # a survey may have 1 for yes, and 2 for no
+        return f"chance that {in_prose(fit.outcome)} is {claim['highest']:g}"
     return f"chance that {condition[1]}" if condition else f"chance of “{in_prose(fit.outcome)}”"
 
 
@@ -109,6 +124,8 @@ def _direction(estimate: float, p_value: float) -> str | None:
 
 
 def _at_zero(fit: Fit, part: str) -> str:
+    if variable_of(part) != part and "[T." not in part:  # its contrasts sum to zero
+        return f"{in_prose(variable_of(part))} averaged over its levels"
     base = fit.base_level(part)
     return f"{in_prose(variable_of(part))} " + (f"“{base}”" if base else "at 0")
 
@@ -156,7 +173,7 @@ def _means(claim: Row, fit: Fit) -> str:
     return f" The marginal means are {one} and {other} (d = {decimal(claim['effect_size'], 2)})."
 
 
-def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
+def _cautions(claim: Row, fit: Fit, direction: str | None, attempts: pl.DataFrame) -> Iterator[str]:
     if claim["paper_agrees"] is False:
         theirs = _direction(claim["paper_estimate"], claim["paper_p_value"])
         size = claim["paper_estimate"]
@@ -167,16 +184,12 @@ def _cautions(claim: Row, fit: Fit, direction: str | None) -> Iterator[str]:
         )
         yield (
             f"The paper's model ({paper_label(claim['paper_model'])}) disagrees: it finds "
-            + (f"{theirs} {_outcome(fit)}" if theirs else "no clear association")
+            + (f"{theirs} {_outcome(claim, fit)}" if theirs else "no clear association")
             + f" ({shown}, {p_equals(claim['paper_p_value'])}). It mixes in differences between "
             "subtasks and between people, which can make an effect or hide one. "
             "The figure above does not."
         )
-    if fit.row["level"] == "subtask" and "subtask_id" not in fit.row["formula"]:
-        yield (
-            "This model takes no account of how subtasks differ, so its interval may be much too "
-            "narrow. Add (1 | subtask_id) and the predictor's subtask_mean to its formula."
-        )
+    yield from mismatches(claim, fit, attempts)
     if claim["df"] < FEW_DF:
         yield f"With so few people or subtasks (df {claim['df']:.3g}), only a large effect shows."
     if not _is_corrected(claim):  # the checks' p-values are not

@@ -7,6 +7,7 @@ from ordinal.support import design, levels, run, seed, table
 from pytest import approx
 
 from atwork import linear, ordinal
+from atwork.regressions.levels import Levels, read_formula
 
 TABLE3 = "output_quality ~ in_transcript + (1 + in_transcript | participant_id)"
 PEOPLE = ("arm", "answer", "passed", "age")
@@ -49,6 +50,8 @@ def fitted(cache, *model, tasks=2):
         (["age ~ participant_mean(ai_share)"], ("participant", 12, "continuous", "HC3")),
         (["age ~ ai_share", "task = '0'"], ("participant", 12, "continuous", "HC3")),
         (["answer ~ arm", "subtask_id < '3'"], ("participant", 11, "ordinal", "model")),
+        (["participant_mean(ai_share) ~ arm"], ("participant", 12, "continuous", "HC3")),
+        (["participant_mean(output_quality) ~ arm"], ("participant", 11, "continuous", "HC3")),
         (["ai_share ~ arm"], ("attempt", 24, "continuous", "clustered")),
         (["ai_share ~ arm + (1 | participant_id)"], ("attempt", 24, "continuous", "model")),
         (["output_quality ~ arm + ai_share"], ("subtask", 110, "ordinal", "clustered")),
@@ -90,6 +93,17 @@ def test_with_one_task_an_attempts_column_is_the_persons(tmp_path):
     assert (fit["level"], fit["n_obs"]) == ("participant", 12)
     slope = np.polyfit(rows["ai_share"], rows["age"], 1)[0]
     assert table(results, "claims")["estimate"].item() == approx(slope)
+
+
+def test_a_persons_mean_does_not_depend_on_the_other_means():
+    rows = pl.DataFrame(
+        {"participant_id": "A", "age": 30, "task": ["a", "a", "a", "b"], "subtask_id": [1, 2, 3, 1]}
+        | {"score": [0, 0, 0, 8], "grade": [1, 2, 3, 6], "usage": [None, 1, None, 2]}
+    )
+    means = [f"participant_mean({name})" for name in ("score", "grade", "usage")]
+    formula = read_formula(f"age ~ {' + '.join(means)}")
+    selection = Levels(levels(rows, ["age"], ["score"])).select(formula, None)
+    assert selection.rows.select(means).rows() == [(4, 3, 1.5)]
 
 
 def test_a_condition_gets_a_claim_for_each_pair_of_its_levels(tmp_path):
@@ -166,6 +180,10 @@ def test_a_paper_name_on_another_question_is_the_analysts_own(tmp_path):
     [
         ("ai_share ~ task", ["task[T.1]"]),
         ("ai_share ~ arm + task + bs(age, df=3)", ["arm[T.control]"]),
+        ("ai_share ~ arm + age + I(age**2)", ["arm[T.control]"]),
+        ("ai_share ~ arm + arm:age", ["arm[control - ai]"]),
+        ("ai_share ~ I(condition != 'a')", ["I(condition != 'a')"]),
+        ("ai_share ~ C(age > 30)", ["C(age > 30)[T.True]"]),
         ("ai_share ~ arm * task", ["arm[control - ai]", "arm[T.control]:task[T.1]"]),
         ("output_quality ~ ai_share + participant_mean(ai_share) + subtask_id", ["ai_share"]),
     ],

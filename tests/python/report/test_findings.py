@@ -12,6 +12,12 @@ three,minutes ~ llm,
 crossed,minutes ~ condition * age,
 below,satisfaction ~ output_quality,
 grades,output_quality ~ condition,subtask_id < '3'
+numbered,minutes ~ dose + age,
+curve,minutes ~ age + I(age**2),
+pooled,minutes ~ I(llm != 'a'),
+two_values,quit ~ dose,
+zero_one,dose ~ quit,
+summed,"minutes ~ C(condition, contr.sum) * age",
 table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 """
 
@@ -20,7 +26,9 @@ table3,output_quality ~ in_transcript + (1 + in_transcript | participant_id),
 def study(tmp_path_factory, stand_ins):
     seeds = {path.stem: path.read_text() for path in FILES.glob("*.csv")}
     people = [
-        row | {"llm": ["a", "b", "<i>c"][n % 3], "age": 20 + n % 5, "minutes": 10 * (n % 3) + n % 2}
+        row
+        | {"llm": ["a", "b", "<i>c"][n % 3], "age": 20 + n % 5, "minutes": 10 * (n % 3) + n % 2}
+        | {"dose": int(n % 3 == 2), "quit": 1 + n % 2}
         for n, row in enumerate(read_rows(FILES / "participants.csv"))
     ]
     seeds |= {"participants": people, "regressions": seeds["regressions"] + MODELS}
@@ -59,12 +67,38 @@ def test_sentences_name_the_levels_compared(study, summary):
     assert "condition (“control” against “ai”) with minutes did not clearly vary" in summary.text
     assert "with minutes, with condition “ai”." in summary.text
     # Each level's residuals are ±0.5, which HC3 divides by 1 - 1/4.
-    (pair,) = query(study, "from fct_model_contrasts where level = 'b' and base_level = 'a'")
+    (pair,) = query(
+        study, "from fct_model_contrasts where model = 'three' and level = 'b' and base_level = 'a'"
+    )
     assert (pair["estimate"], pair["std_error"]) == approx((10, np.sqrt(8 * (0.5 / 0.75 / 4) ** 2)))
 
 
 def test_what_makes_no_claim_or_a_doubtful_one_is_said(summary):
     assert "No claim can be made from below. output_quality has a value for each" in summary.text
+    assert "No claim is made from curve: no term" in summary.text
     assert "from within_table3 (the question of Table 3). in_transcript" in summary.text
     (doubtful,) = (claim for claim in summary.select(".finding") if "Model grades" in claim.text)
     assert "takes no account of how subtasks differ" in doubtful.text
+
+
+def test_a_numbers_levels_keep_their_names_beside_a_slope(study, summary):
+    (pair,) = query(study, "from fct_findings where model = 'numbered' and kind = 'contrast'")
+    assert (pair["level"], pair["base_level"]) == ("1", "0")
+    assert "Minutes was higher with dose “1” than with “0”." in summary.text
+
+
+def test_a_term_that_pools_levels_is_one_comparison(study, summary):
+    (claim,) = query(study, "from fct_findings where model = 'pooled'")
+    assert claim["estimate"] == approx((10.5 + 20.5) / 2 - 0.5)
+    assert "Having llm != 'a' was associated with higher minutes." in summary.text
+    assert "In pooled, there is no test" not in summary.text
+
+
+def test_an_outcome_of_1_and_2_says_which_is_modelled(summary):
+    assert "The chance that quit is 2 did not clearly differ between dose" in summary.text
+    assert "had no clear association with chance of “dose”." in summary.text
+
+
+def test_a_slope_beside_contrasts_that_sum_to_zero_is_an_average(summary):
+    assert "with minutes, with condition averaged over its levels." in summary.text
+    assert "of condition (“ai” against the mean of all) with minutes" in summary.text
