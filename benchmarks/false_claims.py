@@ -92,6 +92,7 @@ class Experiment:
     is_within: bool
     tasks: int
     random_part: str = ""
+    subtasks: int = 0  # if any, each gets a score, to which its attempt adds noise of its own
     effect = 0.8  # standard deviations
 
     def draw(self, rng: np.random.Generator, effect: float) -> tuple[Tables, list[tuple]]:
@@ -99,18 +100,22 @@ class Experiment:
         treated = (who + task * self.is_within) % 2
         noise = rng.normal(size=len(who)) * (1 + 0.5 * treated * (self.family == "continuous"))
         latent = (rng.normal(size=self.people)[who] + noise) / np.sqrt(2) + effect * (treated - 0.5)
-        limits = {"binary": [0], "ordinal": [-1.2, -0.4, 0.4, 1.2]}.get(self.family)
-        rows = pl.DataFrame(
-            {
-                "participant_id": who,
-                "task": task.astype(str),
-                "condition": np.array(["a", "b"])[treated],
-                "score": np.searchsorted(limits, latent) if limits else latent,
-            }
+        attempts = pl.DataFrame({"participant_id": who, "task": task.astype(str)}).with_columns(
+            condition=np.array(["a", "b"])[treated]
         )
-        people = rows.drop("task") if self.tasks == 1 else rows.select("participant_id").unique()
-        tables = {"participant": people, "attempt": rows}
-        tables["subtask"] = rows.clear().with_columns(subtask_id=0)
+        rows = attempts.join(pl.DataFrame({"subtask_id": range(self.subtasks)}), how="cross")
+        if self.subtasks:
+            ease = np.tile(rng.normal(size=self.subtasks), len(who))
+            latent = (np.repeat(latent, self.subtasks) + ease + rng.normal(size=len(rows))) / 1.7
+        limits = {"binary": [0], "ordinal": [-1.2, -0.4, 0.4, 1.2]}.get(self.family)
+        score = np.searchsorted(limits, latent) if limits else latent
+        if self.subtasks:
+            rows = rows.with_columns(score=score)
+        else:
+            attempts = attempts.with_columns(score=score)
+            rows = attempts.clear().with_columns(subtask_id=0)
+        people = attempts.drop("task") if self.tasks == 1 else attempts[["participant_id"]].unique()
+        tables = {"participant": people, "attempt": attempts, "subtask": rows}
         return tables, [("own", f"score ~ condition{self.random_part}", None, self.family)]
 
 
@@ -137,6 +142,12 @@ SHAPES = {
     "Between people, 4 tasks, clustered": (False, 4, ""),
     "Within people, 2 tasks, random intercept": (True, 2, " + (1 | participant_id)"),
     "Within people, 2 tasks, clustered": (True, 2, ""),
+    "Within people, 2 tasks of 8 subtasks": (
+        True,
+        2,
+        " + (1 | participant_id) + (1 | subtask_id)",
+        8,
+    ),
 }
 DESIGNS |= {
     f"{shape}; {family}; {people}": Experiment(people, family, *details)

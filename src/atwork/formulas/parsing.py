@@ -27,6 +27,11 @@ class RandomPart:
     def name(self) -> str:
         return ":".join(self.by)
 
+    @property
+    def columns(self) -> list[str]:
+        """Those that have a slope."""
+        return _columns(self.effects)
+
 
 @dataclass(frozen=True)
 class ModelFormula:

@@ -16,7 +16,9 @@ class LinearResult(Result):
         return pd.DataFrame({"mean": eta + self.params["Intercept"]})
 
 
-def fit(formula: str, data: Frame, *, cluster: str | None = None) -> LinearResult:
+def fit(
+    formula: str, data: Frame, *, cluster: str | None = None, always_cluster: bool = False
+) -> LinearResult:
     """Fit y = Intercept + x'b + z'u + noise.
 
     With random parts, the fit is by REML, and t has Satterthwaite's degrees of freedom. With none,
@@ -28,6 +30,7 @@ def fit(formula: str, data: Frame, *, cluster: str | None = None) -> LinearResul
             and counted in the result's `dropped`.
         cluster: The column that says whose each row is. If rows share a person who has no random
             intercept, the errors are clustered on it.
+        always_cluster: Cluster the errors even if people have a random intercept.
 
     Returns:
         The result. Data that cannot support the model do not raise: `converged` is then false,
@@ -36,7 +39,9 @@ def fit(formula: str, data: Frame, *, cluster: str | None = None) -> LinearResul
     Raises:
         FormulaError: The formula is outside the grammar, or does not suit the columns.
     """
-    return LinearResult(build(parse(formula), data, "continuous", cluster), estimate)
+    return LinearResult(
+        build(parse(formula), data, "continuous", cluster, always_cluster), estimate
+    )
 
 
 def compare(reduced: str, full: str, data: Frame, fitter: Fitter = fit) -> Comparison:

@@ -45,7 +45,9 @@ class Design:
         return None
 
 
-def build(formula: ModelFormula, frame: Frame, family: Family, cluster: str | None) -> Design:
+def build(
+    formula: ModelFormula, frame: Frame, family: Family, cluster: str | None, always: bool = False
+) -> Design:
     """A row with several gaps is counted once, under the first in the formula's order."""
     data, dropped = complete_rows(frame, [*formula.columns, *([cluster] if cluster else [])])
     sides, rebuilt = [formula.fixed, *(part.effects for part in formula.random)], False
@@ -83,7 +85,7 @@ def build(formula: ModelFormula, frame: Frame, family: Family, cluster: str | No
     else:
         people = parts[0] if parts else Grouping.of("row", data.index.to_numpy())
     is_modelled = any(part.is_like(people) and "intercept" in part.effects for part in parts)
-    is_clustered = bool(cluster) and len(people) < len(data) and not is_modelled
+    is_clustered = bool(cluster) and len(people) < len(data) and (always or not is_modelled)
     sample = Sample(family, outcome, x[:, 1:], z, fixed_names[1:], parts, people, is_clustered)
     if family != "continuous":
         used, y = np.unique(outcome, return_inverse=True)

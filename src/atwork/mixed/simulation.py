@@ -123,7 +123,8 @@ def term_column(result: Result, term: str) -> int:
     if result.sample.is_clustered:
         raise AtworkError(
             "Power needs to know how alike a person's rows are. "
-            f"Add (1 | {result.sample.people.name}) to the formula."
+            f"Add (1 | {result.sample.people.name}) to the formula, and in a study of several "
+            "tasks (1 | participant_id:task)."
         )
     if term not in names:
         raise AtworkError(f"The model has no term {term}. Its terms are: {', '.join(names)}.")

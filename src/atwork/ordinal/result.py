@@ -32,6 +32,7 @@ def fit(
     *,
     family: Literal["ordinal", "binary"] = "ordinal",
     cluster: str | None = None,
+    always_cluster: bool = False,
 ) -> OrdinalResult:
     """Fit a mixed-effects ordered logit by maximum likelihood.
 
@@ -47,6 +48,7 @@ def fit(
         family: `binary` requires two categories, and reports `Intercept`, which is -cut1.
         cluster: The column that says whose each row is. If rows share a person who has no random
             intercept, the errors are clustered on it.
+        always_cluster: Cluster the errors even if people have a random intercept.
 
     Returns:
         The result. Data that cannot support the model do not raise: `converged` is then false,
@@ -59,7 +61,7 @@ def fit(
         raise AtworkError(f"quadrature_points must be from 1 to {MAX_SETTING}.")
     if family not in ("ordinal", "binary"):
         raise AtworkError("family must be ordinal or binary. For continuous, use atwork.linear.")
-    design = build(parse(formula), data, family, cluster)
+    design = build(parse(formula), data, family, cluster, always_cluster)
     return OrdinalResult(design, partial(estimate, points=int(quadrature_points)))
 
 

@@ -115,7 +115,13 @@ class Reporter:
         if not (swaps := adjusted_columns(result.design.formula)):
             return pd.DataFrame()
         swapped, found = rows[result.rows_used].with_columns(**swaps), result.estimate
-        design = build(result.design.formula, swapped, result.family, "participant_id")
+        design = build(
+            result.design.formula,
+            swapped,
+            result.family,
+            "participant_id",
+            result.sample.is_clustered,
+        )
         refit = type(result)(design, lambda sample, _: found.refit(sample, found.parameters))
         table = refit.terms().reindex(pd.Index(result.fixed_names, name="term")).reset_index()
         return table.assign(status=refit.status, reason=refit.reason, n_obs=refit.nobs)

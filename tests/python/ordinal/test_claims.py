@@ -190,3 +190,16 @@ def test_a_paper_name_on_another_question_is_the_analysts_own(tmp_path):
 )
 def test_which_terms_make_claims(formula, terms, tmp_path):
     assert table(fitted(tmp_path, formula)[1], "claims")["term"].to_list() == terms
+
+
+@pytest.mark.parametrize(
+    ("terms", "errors"),
+    [
+        ("condition + (1 | participant_id) + (1 | subtask_id)", "clustered"),
+        ("arm + (1 | participant_id)", "model"),
+        ("condition + (1 | participant_id/task)", "model"),
+        ("ai_share + (1 + ai_share | participant_id)", "model"),
+    ],
+)
+def test_an_attempts_subtasks_are_not_separate_evidence_about_it(terms, errors, tmp_path):
+    assert fitted(tmp_path, f"output_quality ~ {terms}")[0]["errors"] == errors

@@ -10,17 +10,12 @@ from atwork.report.mismatches import mismatches
 
 WHO, TASK, SUBTASK = np.indices((12, 2, 4)).reshape(3, -1)
 CROSSED = "y ~ condition + (1 | participant_id) + (1 | subtask_id)"
-CONDITIONS = {"between": WHO % 2, "within": (WHO + TASK) % 2, "by task": TASK, "three": WHO % 3}
+CONDITIONS = {"between": WHO % 2, "by task": TASK, "three": WHO % 3}
 
 
 @pytest.mark.parametrize(
     ("design", "formula", "expected"),
     [
-        ("within", CROSSED, "Add (1 | participant_id:task)"),
-        ("within", f"{CROSSED} + (1 | participant_id:task)", None),
-        ("within", CROSSED.replace("(1 | p", "(1 + condition | p"), None),
-        ("within", CROSSED.replace("(1 | s", "(1 + condition | s"), "participant_id:task"),
-        ("within", "y ~ condition + (1 | subtask_id)", None),
         ("between", CROSSED, None),
         ("between", "y ~ condition", "Add (1 | subtask_id) to its formula"),
         ("between", "y ~ x", "Add (1 | subtask_id) and the predictor's subtask_mean"),
