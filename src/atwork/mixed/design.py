@@ -45,7 +45,9 @@ class Design:
         return None
 
 
-def build(formula: ModelFormula, frame: Frame, family: Family, cluster: str | None) -> Design:
+def build(
+    formula: ModelFormula, frame: Frame, family: Family, cluster: str | None, always: bool = False
+) -> Design:
     """A row with several gaps is counted once, under the first in the formula's order."""
     data, dropped = complete_rows(frame, [*formula.columns, *([cluster] if cluster else [])])
     sides, rebuilt = [formula.fixed, *(part.effects for part in formula.random)], False
@@ -83,7 +85,7 @@ def build(formula: ModelFormula, frame: Frame, family: Family, cluster: str | No
     else:
         people = parts[0] if parts else Grouping.of("row", data.index.to_numpy())
     is_modelled = any(part.is_like(people) and "intercept" in part.effects for part in parts)
-    is_clustered = bool(cluster) and len(people) < len(data) and not is_modelled
+    is_clustered = bool(cluster) and len(people) < len(data) and (always or not is_modelled)
     sample = Sample(family, outcome, x[:, 1:], z, fixed_names[1:], parts, people, is_clustered)
     if family != "continuous":
         used, y = np.unique(outcome, return_inverse=True)
@@ -117,13 +119,17 @@ def complete_rows(frame: Frame, columns: list[str]) -> tuple[pd.DataFrame, dict[
         data = frame[columns].reset_index(drop=True)
     dropped: dict[str, int] = {}
     gaps = data.isna().to_numpy(bool)
-    data = data[_tally(gaps, [f"{name} is null" for name in columns], dropped)]
+    data = _kept(data, _tally(gaps, [f"{name} is null" for name in columns], dropped))
     typed = {name: _as_numbers(data[name]) for name in columns}
     numbers = [name for name in columns if typed[name].dtype.kind == "f"]
     gaps = ~np.isfinite([typed[name] for name in numbers]).reshape(len(numbers), len(data)).T
     kept = _tally(gaps, [f"{name} is not finite" for name in numbers], dropped)
-    used = {name: _without_unused_levels(column[kept]) for name, column in typed.items()}
+    used = {name: _without_unused_levels(_kept(column, kept)) for name, column in typed.items()}
     return pd.DataFrame(used, index=data.index[kept]), dropped
+
+
+def _kept(rows: Any, is_kept: Array) -> Any:
+    return rows if is_kept.all() else rows[is_kept]
 
 
 def _tally(gaps: Array, causes: list[str], dropped: dict[str, int]) -> Array:
