@@ -108,6 +108,10 @@ def fit_study_model(folder: Path, name: str) -> Pilot:
         raise AtworkError(f"{name} cannot be fitted. {model.reason}")
     rows, points = model.selection.rows, settings["quadrature_points"]
     result = families.fit(model.formula.text, rows, model.family, points)
+    if result.sample.is_clustered and model.listing.role == "finding":  # not the user's to edit
+        result = families.fit(
+            f"{result.formula} + (1 | participant_id)", rows, model.family, points
+        )
     if not result.converged:
         raise AtworkError(f"{name} has no estimates to simulate from. {result.reason}")
     if not result.fixed_names:

@@ -1,6 +1,7 @@
 from contextlib import closing
 
 import duckdb
+import polars as pl
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
@@ -20,8 +21,15 @@ from atwork.regressions.sizing import search
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     with closing(duckdb.connect(folder / "study.duckdb")) as connection:
-        for level, rows in levels(study_rows()).items():
-            connection.from_arrow(rows.to_arrow()).create(TABLES[level])
+        task = pl.int_range(pl.len()) % 2
+        rows = study_rows().with_columns(
+            task=task, condition=(task + pl.int_range(pl.len()) // 30) % 2
+        )
+        rows = rows.with_columns(
+            ai_share=pl.col("composite_usage").mean().over("participant_id", "task")
+        )
+        for level, table in levels(rows, of_attempts=["condition", "ai_share"]).items():
+            connection.from_arrow(table.to_arrow()).create(TABLES[level])
         paper = "output_quality ~ composite_usage + (1 | participant_id)"
         models = seed(
             ("table3", paper),
@@ -59,7 +67,10 @@ def test_given_sizes_repeat_exactly(study):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--model", "table9"], "The models are: empty, linear, plain, shared, table3"),
+        (
+            ["--model", "table9"],
+            "The models are: ai_share_by_condition, empty, linear, plain, shared, table3",
+        ),
         (["--model", "empty"], "no rows"),
         (["--model", "plain"], "Add (1 | participant_id)"),
         (["--term", "cut1"], "Its terms are: composite_usage"),
@@ -79,7 +90,7 @@ def test_search_ends_just_above_the_size_needed(needed, guess):
 def test_the_papers_model_points_to_the_one_that_carries_the_claim(study):
     size = "--participants", "8", "--effect", "3"
     assert "--model within_table5_m1." in run(study, "--model", "table5_m1", *size).output
-    for model in ("within_table5_m1", "linear"):
+    for model in ("within_table5_m1", "linear", "ai_share_by_condition"):
         assert "8 is the smallest" in run(study, "--model", model, *size).output
 
 
