@@ -130,7 +130,7 @@ DESIGNS: dict[str, Subtasks | Experiment] = {
     "The same, for a continuous x": replace(ASKED, is_continuous=True),
     "Subtasks differ in x's effect": Subtasks(subtask_slopes=0.4),
     "Weaker people have x = 1 more often, 12 subtasks": Subtasks(subtasks=12, weak_ones_ask=0.6),
-    "All of these but the last, 10 subtasks": replace(WORST, subtasks=10),
+    "Hard ones are asked about and both slopes vary, 10 subtasks": replace(WORST, subtasks=10),
     "The same, 5 subtasks": replace(WORST, subtasks=5),
     "The same, 3 subtasks": replace(WORST, subtasks=3),
     "Four correlated predictors, 30 subtasks": Subtasks(34, 30, True, 0.6, 0, 0.3, 0.2, True),
