@@ -130,9 +130,7 @@ def main(quick: bool) -> None:
             cells = f"{peer[0]:.3g} | {peer[0] / seconds:.3g} | {llf:.2f} | {peer[1]:.2f}"
         print(f"| {name} | {len(frame):,} | {seconds:.3f} | {cells} |", flush=True)
     models = [(ordinal, CONTINUOUS), (ordinal, CROSSED), (ordinal, NESTED), (linear, CROSSED)]
-    print(
-        "\n| People | Rows | Ordinal | Crossed | Nested and crossed | Linear, crossed |"
-    )
+    print("\n| People | Rows | Ordinal | Crossed | Nested and crossed | Linear, crossed |")
     print("|--:|--:|--:|--:|--:|--:|")
     for people in (50, 500, 5000)[: -1 if quick else None]:
         cells = " | ".join(growth(*model, people) for model in models)

@@ -78,6 +78,7 @@ PURE_FUNCTIONS = {
     "versions": Function(release.versions, "", "map(varchar, varchar)"),
     "fold": Function(cells.fold, "varchar", "varchar"),
     "is_not_applicable": Function(cells.is_not_applicable, "varchar", "boolean"),
+    "excludes": Function(cells.excludes, "varchar", "boolean"),
     "grade": Function(cells.read_grade, "varchar bigint bigint", "integer"),
     "looks_damaged": Function(cells.looks_damaged, "varchar", "boolean"),
     "time": Function(cells.read_time, "varchar boolean", "timestamp"),

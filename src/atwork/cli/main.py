@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from atwork.cli import build, check, importing, new, power, report, simulate, withdraw
+from atwork.cli import build, check, importing, new, power, report, simulate, suggest, withdraw
 from atwork.cores import collect_garbage_rarely, dismiss_helpers
 from atwork.errors import AtworkError
 
@@ -17,7 +17,7 @@ def cli() -> None:
     """Measure how people use a chat model in real work, and whether it helped."""
 
 
-for module in (new, simulate, importing, check, build, report, power, withdraw):
+for module in (new, simulate, importing, suggest, check, build, report, power, withdraw):
     cli.add_command(module.command)
 
 

@@ -45,7 +45,9 @@ class Withdrawal:
         if not own and not any(cache.knows_participant() for cache in self.caches):
             raise AtworkError(f"The study has no participant '{name}'. Check the id.")
         others = _texts([row for table in tables for row in table.rows])
+        codes = set(draft.table("codebook").by("code"))
         self._redact_codebook(own, OwnWording(_texts(own), others, IN_CODEBOOK))
+        tables.append(self._prune_suggestions(codes))
         self.changes = {table.path: table.tally() for table in tables}
         self.made = [path for pattern in MADE_BY_A_BUILD for path in self.folder.glob(pattern)]
         self.made += report_folder.unedited_files(self.folder / report_folder.NAME)
@@ -120,6 +122,14 @@ class Withdrawal:
                 row["code"] = f"{row['code']}+"
             for coding in codes[code]:
                 coding["code"] = row["code"]
+
+    def _prune_suggestions(self, former_codes: set[str]) -> SeedTable:
+        """Theirs go, and everyone's for a code that was made of their words."""
+        table = self.draft.table(Path(folders.SUGGESTIONS).stem)
+        self._take_rows(table)
+        gone = former_codes - self.draft.table("codebook").by("code").keys()
+        table.swap([row for row in table.rows if row.get("code") in gone], [], [])
+        return table
 
     def _search(self, wording: OwnWording, tables: list[SeedTable]) -> None:
         """Files that atwork did not write are deleted only if they are plainly this person's."""

@@ -11,6 +11,7 @@ NOT_APPLICABLE = re.compile(r"(#?n/a|n\.a\.?|na)( - \D*)?|not applicable|-+")
 YES_NO = dict.fromkeys(("yes", "y", "true", "satisfactory"), "1") | dict.fromkeys(
     ("no", "n", "false", "unsatisfactory", "not satisfactory"), "0"
 )
+NOT_EXCLUDED = ("", "no", "n", "false", "0", "none", "na", "n/a", "-")
 # A label starts with a letter, and neither holds nor hedges towards a second grade.
 LABEL = r"(?!(?:or|to|and|out|maybe|perhaps|possibly)\b)[^\W\d_][^\d?]*"
 GRADE = re.compile(
@@ -33,6 +34,11 @@ def fold(label: str) -> str:
 
 def is_not_applicable(cell: str) -> bool:
     return bool(NOT_APPLICABLE.fullmatch(fold(cell)))
+
+
+def excludes(cell: str) -> bool:
+    """Whether it is a reason to leave someone out: a column of yes and no must not exclude all."""
+    return cell.lower() not in NOT_EXCLUDED
 
 
 def read_grade(cell: str, lowest: int, highest: int) -> int | None:

@@ -22,6 +22,7 @@ DATABASE_OPTIONS: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",
 }
 CHECKS_PAGE = "checks/index.html"
+SUGGESTIONS = "seeds/suggestions.csv"
 CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 
 
@@ -31,8 +32,9 @@ def require_study(folder: Path) -> None:
 
 
 def seed_files(folder: Path, paths: Iterable[str] = ("seeds",)) -> list[Path]:
-    """The files that dbt takes for seeds."""
-    return sorted(file for path in paths for file in (folder / path).rglob("[!.#~]*.csv"))
+    """The files that dbt takes for seeds, but for the suggestions, which are no input."""
+    files = (file for path in paths for file in (folder / path).rglob("[!.#~]*.csv"))
+    return sorted(file for file in files if file != folder / SUGGESTIONS)
 
 
 def input_fingerprint(folder: Path) -> str:

@@ -1,0 +1,1 @@
+"""Suggested codes: learnt from what people have coded, for what they have not."""

@@ -1,0 +1,145 @@
+"""Turn out-of-sample scores, likeness to each code's wording and base rates into probabilities."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit, softmax
+
+from atwork.coding.embeddings import Matrix
+from atwork.coding.features import NONE, Features, Numbers
+from atwork.coding.logistic import Table, corrections, shift_to
+from atwork.coding.material import Material
+from atwork.coding.passes import Pass
+
+# Each sign's slope before anything is coded. Coding corrects them for all codes, then for each.
+BELIEFS = {
+    "rate": 0.3,
+    "best": 0.1,
+    "whole": 0.4,
+    "best_lead": 0.3,
+    "whole_lead": 0.2,
+    "energy": 0.5,
+    "root": 0.7,
+    "scores_if_rare": 0.5,
+    "inner": -1.5,
+    "meaning_of_wording": 0.15,
+    "meaning_of_name": 0.15,
+    "letters_of_wording": 0.2,
+    "letters_of_name": 0.15,
+    "share_of_name": 0.2,
+    "meaning_of_wording_if_rare": 0.3,
+    "meaning_of_name_if_rare": 0.3,
+    "letters_of_wording_if_rare": 0.2,
+    "letters_of_name_if_rare": 0.1,
+    "share_of_name_if_rare": 0.2,
+}
+OWN_SIGNS = ("best", "whole")
+SHARED_PENALTY, OWN_PENALTY, LEVEL_PENALTY = 3.0, 10.0, 0.01
+MOST_CELLS = 400_000
+MOST_GUESSED_SHARE = 0.1
+
+
+def probabilities(
+    material: Material,
+    features: Features,
+    coded: Pass,
+    folds: Numbers,
+    scores: tuple[Matrix, Matrix],
+) -> Table:
+    """A row for each utterance. `scores` are those of the sentences and of the utterances."""
+    labels, speakers = coded.by_utterance, material.speakers
+    signs = _signs(material, features, coded, folds, *scores)
+    logits = sum(
+        (BELIEFS.get(name, 0) * sign for name, sign in signs.items()), np.zeros(labels.shape)
+    )
+    has_codes = np.isin(speakers, speakers[labels.any(1)])
+    if has_codes.any():
+        logits = _corrected(logits, signs, labels, np.flatnonzero(coded.is_example & has_codes))
+    # With no code to go by, guess one an utterance, and fewer for each that was read in vain.
+    guess = min(1 / labels.shape[1], MOST_GUESSED_SHARE)
+    for speaker in np.unique(speakers[~has_codes]):
+        own = speakers == speaker
+        logits[own] += shift_to(logits[own], guess / (1 + coded.is_example[own].sum()))
+    return expit(logits)
+
+
+def _corrected(
+    logits: Table, signs: dict[str, Table], labels: NDArray[np.bool_], examples: Numbers
+) -> Table:
+    examples = np.random.default_rng(0).permutation(examples)[: MOST_CELLS // labels.shape[1]]
+    truth = labels[examples]
+    logits = logits + shift_to(logits[examples], (truth.sum() + 0.5) / (truth.size + 1))
+    centred = {name: sign - sign[examples].mean() for name, sign in signs.items()}
+    shared = [*centred.values(), np.ones(labels.shape, np.float32)]
+    slopes = corrections(
+        np.column_stack([sign[examples].ravel() for sign in shared]),
+        truth.ravel(),
+        logits[examples].ravel(),
+        np.append([SHARED_PENALTY] * len(signs), LEVEL_PENALTY),
+    )
+    for slope, sign in zip(slopes, shared, strict=True):
+        logits += slope * sign
+    for code in range(labels.shape[1]):
+        own = np.column_stack([*(centred[name][:, code] for name in OWN_SIGNS), shared[-1][:, 0]])
+        penalty = np.full(own.shape[1], OWN_PENALTY)
+        logits[:, code] += own @ corrections(
+            own[examples], truth[:, code], logits[examples, code], penalty
+        )
+    return logits
+
+
+def _signs(
+    material: Material,
+    features: Features,
+    coded: Pass,
+    folds: Numbers,
+    parts: Matrix,
+    whole: Matrix,
+) -> dict[str, Table]:
+    """All that speaks for a code on an utterance, each scaled to about a unit of log odds."""
+    starts, n_sentences = material.starts[:-1], np.diff(material.starts)[:, None]
+    n_coded, rate, usual = _base_rates(coded.by_utterance, folds, material.speakers)
+    rarity, best = 1 / np.sqrt(1 + n_coded), np.maximum.reduceat(parts, starts)
+    is_inner = np.array([not material.codes[code].is_leaf for code in coded.codes])
+    signs = {
+        "rate": logit(rate),
+        "usual": logit(usual),
+        "rarity": 2 * rarity,
+        "inner": is_inner * rarity,
+        "best": 4 * best,
+        "root": 3 * np.sqrt(best.clip(0)),
+        "mean": 4 * np.add.reduceat(parts, starts) / n_sentences,
+        "energy": np.log(np.add.reduceat(parts.clip(0) ** 2, starts) + 0.003) / 2,
+        "wins": np.log(np.add.reduceat(softmax(8 * parts, axis=1), starts) + 0.001),
+        "best_lead": 4 * np.maximum.reduceat(parts - parts.max(1, keepdims=True), starts),
+        "whole": 4 * whole,
+        "whole_lead": 4 * (whole - whole.max(1, keepdims=True)),
+        "total": whole.clip(0).sum(1, keepdims=True) / (usual * whole.shape[1] + 0.5),
+        "scores_if_rare": 4 * (best + whole) * rarity,
+        "words": np.log1p(features.n_words)[:, None],
+        "sentences": np.log(n_sentences),
+    }
+    for name, likeness in features.likenesses.items():
+        signs[name] = 5 * likeness[:, coded.codes]
+        signs[f"{name}_if_rare"] = 2 * signs[name] * rarity
+    return {
+        name: np.broadcast_to(sign.astype(np.float32), whole.shape) for name, sign in signs.items()
+    }
+
+
+def _base_rates(
+    labels: NDArray[np.bool_], folds: Numbers, speakers: Numbers
+) -> tuple[Table, Table, Table]:
+    """Outside an utterance's fold: each code's count, its rate for the speaker, and their mean."""
+    counts, rates, usual = np.zeros(labels.shape), np.zeros(labels.shape), np.zeros((len(folds), 1))
+    for fold in np.unique(folds):
+        others = (folds != NONE) & (folds != fold)
+        counts[folds == fold] = labels[others].sum(0)
+        for speaker in np.unique(speakers):
+            seen, here = (
+                labels[others & (speakers == speaker)],
+                (folds == fold) & (speakers == speaker),
+            )
+            usual[here] = mean = (seen.sum() + 0.1) / (seen.size + seen.shape[1])
+            weight = 1 / (mean + 0.02)  # as many utterances as give the usual code about once
+            rates[here] = (seen.sum(0) + weight * mean) / (len(seen) + weight)
+    return counts, rates, usual

@@ -1,0 +1,173 @@
+"""What people have decided so far, by the rules of `int_readings` and `int_codes`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwork.coding.material import (
+    BadRow,
+    Cells,
+    Material,
+    Utterance,
+    place_of,
+    rows_of,
+    whole_number,
+)
+from atwork.errors import AtworkError
+
+UNNAMED = "(unnamed)"
+
+
+class Coding(NamedTuple):
+    """Numbers count through the material's utterances and codes, and the utterance's sentences."""
+
+    coder: str
+    code: int
+    utterance: int | None  # none for an excluded person, whose codes only show the coder's passes
+    sentences: Sequence[int] = ()
+
+
+class Stretch(NamedTuple):
+    coder: str
+    participant_id: str
+    first_turn: int | None = None
+    last_turn: int | None = None
+
+    def covers(self, turn: int) -> bool:
+        first, last = (turn if end is None else end for end in (self.first_turn, self.last_turn))
+        return first <= turn <= last
+
+
+class Pass(NamedTuple):
+    """The coding for one kind of code. The tables have a column for each of `codes`."""
+
+    codes: NDArray[np.intp]
+    is_open: NDArray[np.bool_]  # nobody has read the utterance
+    is_example: NDArray[np.bool_]  # someone who counts has, so a code that it lacks is a no
+    by_utterance: NDArray[np.bool_]
+    by_sentence: NDArray[np.bool_]
+
+
+def read_codings(folder: Path, material: Material) -> list[Coding]:
+    numbers = {code.code: number for number, code in enumerate(material.codes)}
+
+    def coding(row: Cells) -> Coding:
+        place, coder = place_of(row), row.get("coder") or UNNAMED
+        if (code := numbers.get(row["code"] or "")) is None:
+            raise BadRow("Its code is neither a subtask nor in the codebook.")
+        if place.participant_id in material.excluded:
+            return Coding(coder, code, None)
+        if (number := material.index.get(place)) is None:
+            raise BadRow("No utterance has its participant, turn and speaker.")
+        start = whole_number(row, "quote_start") or 0
+        quoted = quoted_sentences(material.utterances[number], row.get("quote") or "", start)
+        return Coding(coder, code, number, quoted)
+
+    return list(rows_of(folder, "codes", coding))
+
+
+def read_coverage(folder: Path, material: Material) -> list[Stretch]:
+    def stretch(row: Cells) -> Stretch:
+        if not row["coder"] or row["participant_id"] not in material.participants:
+            raise BadRow("It needs a coder, and someone in participants.csv.")
+        turns = (whole_number(row, column) for column in ("first_turn", "last_turn"))
+        return Stretch(row["coder"], row["participant_id"] or "", *turns)
+
+    return list(rows_of(folder, "coverage", stretch))
+
+
+def quoted_sentences(utterance: Utterance, quote: str, start: int) -> Sequence[int]:
+    """Those that a quote touches, less any at its ends that it only clips."""
+    if not (sought := _visible(quote)):
+        return range(len(utterance.spans))
+    pieces = list(map(_visible, utterance.sentences))
+    whole, at = "".join(pieces), len(_visible(utterance.text[:start]))
+    if not whole.startswith(sought, at) and (at := whole.find(sought)) < 0:
+        raise BadRow("Its quote is not in the utterance.")
+    shares = [
+        (min(end, at + len(sought)) - max(begin, at)) / max(min(end - begin, len(sought)), 1)
+        for begin, end in pairwise(accumulate(map(len, pieces), initial=0))
+    ]
+    least = min(0.5, max(shares))
+    return [number for number, share in enumerate(shares) if share >= least]
+
+
+def _visible(text: str) -> str:
+    return "".join(text.split())
+
+
+def passes(
+    material: Material, codings: Sequence[Coding], coverage: Sequence[Stretch], coder_rule: str
+) -> Iterator[Pass]:
+    """One for the subtasks and one for the inductive codes, where the study has any."""
+    coders = {given.coder for given in codings}
+    if coders and coder_rule not in ("any", "majority", *coders):
+        raise AtworkError(f"coder_rule is '{coder_rule}', but no coder in codes.csv has that name.")
+    for is_subtask in (True, False):
+        codes = [n for n, code in enumerate(material.codes) if code.is_subtask == is_subtask]
+        if not codes:
+            continue
+        given = [found for found in codings if material.codes[found.code].is_subtask == is_subtask]
+        # A coder makes the passes that they have a code of; one with no code at all makes both.
+        makers = {found.coder for found in given} | ({row.coder for row in coverage} - coders)
+        readers = _readers(material, given if is_subtask else codings, coverage, is_subtask)
+        yield _settle(material, codes, given, [names & makers for names in readers], coder_rule)
+
+
+def _readers(
+    material: Material, codings: Sequence[Coding], coverage: Sequence[Stretch], by_task: bool
+) -> list[set[str]]:
+    """Without a row in coverage, a coder has read all of an attempt or a person that they coded."""
+
+    def whole(utterance: Utterance) -> tuple[str, str | None]:
+        return utterance.place.participant_id, utterance.task if by_task else None
+
+    implied, declared = defaultdict(set), defaultdict(list)
+    for coding in codings:
+        if coding.utterance is not None:
+            implied[whole(material.utterances[coding.utterance])].add(coding.coder)
+    for stretch in coverage:
+        declared[stretch.participant_id].append(stretch)
+    return [
+        (implied[whole(utterance)] - {stretch.coder for stretch in stretches})
+        | {stretch.coder for stretch in stretches if stretch.covers(utterance.place.turn)}
+        for utterance in material.utterances
+        for stretches in [declared[utterance.place.participant_id]]
+    ]
+
+
+def _settle(
+    material: Material,
+    codes: list[int],
+    codings: Sequence[Coding],
+    readers: list[set[str]],
+    coder_rule: str,
+) -> Pass:
+    givers: defaultdict[tuple[int, int], list[Coding]] = defaultdict(list)
+    for coding in codings:
+        if coding.utterance is not None:
+            if coding.coder not in readers[coding.utterance]:
+                raise AtworkError(
+                    f"{coding.coder} gave a code outside their rows of coverage.csv. "
+                    "`atwork check` says where."
+                )
+            givers[coding.utterance, codes.index(coding.code)].append(coding)
+    is_open = np.array([not names for names in readers])
+    if coder_rule not in ("any", "majority"):
+        readers = [names & {coder_rule} for names in readers]
+    by_utterance = np.zeros((len(readers), len(codes)), bool)
+    by_sentence = np.zeros((material.starts[-1], len(codes)), bool)
+    for (number, column), given in givers.items():
+        counted = [coding for coding in given if coding.coder in readers[number]]
+        needed = len(readers[number]) / 2 if coder_rule == "majority" else 0
+        if len({coding.coder for coding in counted}) > needed:
+            by_utterance[number, column] = True
+            for coding in counted:
+                by_sentence[material.starts[number] + np.array(coding.sentences), column] = True
+    is_example = np.array([bool(names) for names in readers])
+    return Pass(np.array(codes), is_open, is_example, by_utterance, by_sentence)

@@ -1,0 +1,106 @@
+"""Write a study's suggestions."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from atwork.coding.embeddings import ROLE, embed_material
+from atwork.coding.material import Material, Place, read_material
+from atwork.coding.passes import Pass, passes, read_codings, read_coverage
+from atwork.coding.suggester import Suggester, Suggestion
+from atwork.errors import AtworkError
+from atwork.language.session import Session
+from atwork.study import folders, store
+from atwork.study.folders import SUGGESTIONS
+from atwork.study.project import ProjectFile, located
+from atwork.study.seeds import column_name
+from atwork.study.settings import settings_table
+from atwork.terminal import say
+
+COLUMNS = (*Place._fields, *Suggestion._fields[1:], "model")
+SETTINGS = (ROLE, "device", "cache_dir", "coder_rule")
+FEW_CODES = 30  # below which the probabilities rest mostly on names and descriptions
+
+
+def suggest_study(folder: Path) -> list[str]:
+    """Replace seeds/suggestions.csv, and give a summary."""
+    with folders.exclusive(folder):
+        store.recover(folder)
+        _refuse_to_overwrite(folder / SUGGESTIONS)
+        settings, material = _settings(folder), read_material(folder)
+        if not material.codes:
+            raise AtworkError(
+                "The study has no codes to suggest. Fill in seeds/subtasks.csv or "
+                "seeds/codebook.csv, or run `atwork import decomposition`."
+            )
+        if not material.utterances:
+            raise AtworkError(
+                "The study has no utterances to code. Run `atwork import transcripts`."
+            )
+        decided = read_codings(folder, material), read_coverage(folder, material)
+        both = list(passes(material, *decided, settings["coder_rule"]))
+        suggestions = []
+        if any(coded.is_open.any() for coded in both):
+            say(f"Embedding {material.starts[-1]:,} sentences, less what the cache holds.")
+            suggester = Suggester(material, embed_material(material, Session(settings)))
+            say("Learning from the codes.")
+            suggestions = [found for coded in both for found in suggester.suggest(coded)]
+        model = settings[ROLE]  # a folder's path stays private
+        content = _render(suggestions, Path(model).name if Path(model).is_absolute() else model)
+        store.commit(folder, {SUGGESTIONS: content})
+    return [
+        *(line for coded in both for line in _summary(material, coded, suggestions)),
+        f"Wrote {len(suggestions):,} rows to {folder / SUGGESTIONS}. "
+        "They are model-labelled, and count in no result.",
+    ]
+
+
+def _refuse_to_overwrite(path: Path) -> None:
+    lines = path.read_bytes().decode("utf-8-sig", "replace").split(None, 1) if path.exists() else []
+    if lines and not all(column in column_name(lines[0]) for column in COLUMNS):
+        raise AtworkError(f"{path} has other columns than `atwork suggest` writes. Rename it.")
+
+
+def _settings(folder: Path) -> dict[str, Any]:
+    given = {name: ProjectFile(folder).vars.get(name) for name in SETTINGS}
+    settings = settings_table(folder, json.dumps(given, default=str)).row(0, named=True)
+    for fault in settings["problems"][:1]:
+        raise AtworkError(f"{fault['problem']} {fault['remedy']}")
+    return located(settings, folder)
+
+
+def _render(suggestions: Sequence[Suggestion], model: str) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for place, code, probability, chosen, quote, start in sorted(suggestions, key=_reading_order):
+        cells = f"{probability:.4f}", str(chosen).lower(), quote, start if quote else None
+        writer.writerow([*place, code, *cells, model])
+    return text.getvalue().encode()
+
+
+def _reading_order(suggestion: Suggestion) -> tuple[Any, ...]:
+    return *suggestion.place.order, -suggestion.probability
+
+
+def _summary(material: Material, coded: Pass, suggestions: Sequence[Suggestion]) -> Iterator[str]:
+    codes = {material.codes[number].code for number in coded.codes}
+    kind = "Subtasks" if material.codes[coded.codes[0]].is_subtask else "Inductive codes"
+    if not coded.is_open.any():
+        yield f"{kind}: every utterance has been read, so there is nothing to suggest."
+        return
+    n_given = coded.by_utterance.sum()
+    n_chosen = sum(found.chosen for found in suggestions if found.code in codes)
+    yield (
+        f"{kind}: learnt from {n_given:,} code(s) on {coded.is_example.sum():,} utterance(s), "
+        f"and chose {n_chosen:,} for the {coded.is_open.sum():,} that nobody has read."
+    )
+    if n_given < FEW_CODES:
+        yield (
+            f"  The probabilities are rough, as they rest {'mostly' if n_given else 'only'} on "
+            "names and descriptions. Take them as a shortlist, code a few transcripts, and run "
+            "this again."
+        )
