@@ -36,6 +36,7 @@ OWN_SIGNS = ("best", "whole")
 SHARED_PENALTY, OWN_PENALTY, LEVEL_PENALTY = 3.0, 10.0, 0.01
 MOST_CELLS = 400_000
 MOST_GUESSED_SHARE = 0.1
+UTTERANCES_FOR_TRUST = 10
 
 
 def probabilities(
@@ -54,12 +55,21 @@ def probabilities(
     has_codes = np.isin(speakers, speakers[labels.any(1)])
     if has_codes.any():
         logits = _corrected(logits, signs, labels, np.flatnonzero(coded.is_example & has_codes))
-    # With no code to go by, guess one an utterance, and fewer for each that was read in vain.
-    guess = min(1 / labels.shape[1], MOST_GUESSED_SHARE)
-    for speaker in np.unique(speakers[~has_codes]):
-        own = speakers == speaker
-        logits[own] += shift_to(logits[own], guess / (1 + coded.is_example[own].sum()))
+    for speaker in np.unique(speakers[coded.is_open]):
+        own, seen = coded.is_open & (speakers == speaker), coded.is_example & (speakers == speaker)
+        logits[own] += shift_to(logits[own], _expected_share(logits[own], labels[seen]))
     return expit(logits)
+
+
+def _expected_share(logits: Table, seen: NDArray[np.bool_]) -> float:
+    """A fit on few codes misjudges how many to expect, so until then plain counting leads.
+
+    Counting starts from a guess of one code an utterance, or less if there are few codes.
+    """
+    guess = min(1 / seen.shape[1], MOST_GUESSED_SHARE)
+    counted = (seen.mean(1).sum() + guess) / (len(seen) + 1)
+    trust = seen.any(1).sum() / (seen.any(1).sum() + UTTERANCES_FOR_TRUST)
+    return trust * expit(logits).mean() + (1 - trust) * counted
 
 
 def _corrected(
