@@ -9,6 +9,7 @@ from atwork.coding.features import NONE, Features, Numbers
 from atwork.coding.logistic import Table, corrections, shift_to
 from atwork.coding.material import Material
 from atwork.coding.passes import Pass
+from atwork.coding.ridge import Scores
 
 # Each sign's slope before anything is coded. Coding corrects them for all codes, then for each.
 BELIEFS = {
@@ -44,11 +45,11 @@ def probabilities(
     features: Features,
     coded: Pass,
     folds: Numbers,
-    scores: tuple[Matrix, Matrix],
+    scores: Scores,
 ) -> Table:
-    """A row for each utterance. `scores` are those of the sentences and of the utterances."""
+    """A row for each utterance, of which only the open ones are out of sample."""
     labels, speakers = coded.by_utterance, material.speakers
-    signs = _signs(material, features, coded, folds, *scores)
+    signs = _signs(material, features, coded, folds, scores)
     logits = sum(
         (BELIEFS.get(name, 0) * sign for name, sign in signs.items()), np.zeros(labels.shape)
     )
@@ -57,19 +58,19 @@ def probabilities(
         logits = _corrected(logits, signs, labels, np.flatnonzero(coded.is_example & has_codes))
     for speaker in np.unique(speakers[coded.is_open]):
         own, seen = coded.is_open & (speakers == speaker), coded.is_example & (speakers == speaker)
-        logits[own] += shift_to(logits[own], _expected_share(logits[own], labels[seen]))
+        share = _expected_share(logits[own], labels[seen], np.diff(material.starts)[own])
+        logits[own] += shift_to(logits[own], share)
     return expit(logits)
 
 
-def _expected_share(logits: Table, seen: NDArray[np.bool_]) -> float:
-    """A fit on few codes misjudges how many to expect, so until then plain counting leads.
-
-    Counting starts from a guess of one code an utterance, or less if there are few codes.
-    """
-    guess = min(1 / seen.shape[1], MOST_GUESSED_SHARE)
-    counted = (seen.mean(1).sum() + guess) / (len(seen) + 1)
-    trust = seen.any(1).sum() / (seen.any(1).sum() + UTTERANCES_FOR_TRUST)
-    return trust * expit(logits).mean() + (1 - trust) * counted
+def _expected_share(logits: Table, seen: NDArray[np.bool_], n_sentences: Numbers) -> float:
+    """A fit on few codes misjudges how many to expect, so until then plain counting leads."""
+    if n_coded := seen.any(1).sum():
+        trust = n_coded / (n_coded + UTTERANCES_FOR_TRUST)
+        return trust * expit(logits).mean() + (1 - trust) * seen.mean()
+    # With nothing to count, guess more for longer texts, and fewer for each read in vain.
+    guess = min(np.sqrt(n_sentences).mean() / seen.shape[1], MOST_GUESSED_SHARE)
+    return guess / (len(seen) + 1)
 
 
 def _corrected(
@@ -102,10 +103,10 @@ def _signs(
     features: Features,
     coded: Pass,
     folds: Numbers,
-    parts: Matrix,
-    whole: Matrix,
+    scores: Scores,
 ) -> dict[str, Table]:
     """All that speaks for a code on an utterance, each scaled to about a unit of log odds."""
+    parts, whole = scores.sentences, scores.utterances
     starts, n_sentences = material.starts[:-1], np.diff(material.starts)[:, None]
     n_coded, rate, usual = _base_rates(coded.by_utterance, folds, material.speakers)
     rarity, best = 1 / np.sqrt(1 + n_coded), np.maximum.reduceat(parts, starts)
@@ -118,7 +119,7 @@ def _signs(
         "best": 4 * best,
         "root": 3 * np.sqrt(best.clip(0)),
         "mean": 4 * np.add.reduceat(parts, starts) / n_sentences,
-        "energy": np.log(np.add.reduceat(parts.clip(0) ** 2, starts) + 0.003) / 2,
+        "energy": _energy(parts, starts),
         "wins": np.log(np.add.reduceat(softmax(8 * parts, axis=1), starts) + 0.001),
         "best_lead": 4 * np.maximum.reduceat(parts - parts.max(1, keepdims=True), starts),
         "whole": 4 * whole,
@@ -128,12 +129,21 @@ def _signs(
         "words": np.log1p(features.n_words)[:, None],
         "sentences": np.log(n_sentences),
     }
+    # Some studies' codes turn on meaning, and others' on particular words.
+    for name, view in (("meaning", scores.by_meaning), ("wording", scores.by_wording)):
+        signs[f"best_by_{name}"] = 4 * np.maximum.reduceat(view, starts) - signs["best"]
+        signs[f"energy_by_{name}"] = _energy(view, starts) - signs["energy"]
     for name, likeness in features.likenesses.items():
         signs[name] = 5 * likeness[:, coded.codes]
         signs[f"{name}_if_rare"] = 2 * signs[name] * rarity
     return {
         name: np.broadcast_to(sign.astype(np.float32), whole.shape) for name, sign in signs.items()
     }
+
+
+def _energy(scores: Matrix, starts: Numbers) -> Table:
+    """Unlike the best sentence's score, it grows with each sentence that speaks for the code."""
+    return np.log(np.add.reduceat(scores.clip(0) ** 2, starts) + 0.003) / 2
 
 
 def _base_rates(

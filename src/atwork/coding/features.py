@@ -14,19 +14,6 @@ from atwork.coding.material import Material
 
 TOKEN = r"[^\W_]+|[^\w\s]"
 OPENING = "¶ "  # so that a sentence's first word is also a pair of words
-# Each part's weight in the kernel.
-WEIGHTS = {
-    "meaning": 1.3,
-    "words": 0.5,
-    "letters": 0.8,
-    "before": 0.2,
-    "after": 0.03,
-    "whole": 0.1,
-    "replied_to": 0.05,
-    "position": 0.1,
-    "shape": 0.15,
-    "constant": 0.3,
-}
 NONE = -1
 
 Numbers = NDArray[np.intp]
@@ -42,7 +29,10 @@ class Part(NamedTuple):
 
     def take(self, items: Numbers) -> Any:
         pointers = self.pointers[items]
-        return sparse.diags_array(pointers != NONE, dtype=np.float32) @ self.table[pointers]
+        rows = self.table[pointers]
+        if (pointers == NONE).any():
+            rows[pointers == NONE] = 0
+        return rows
 
 
 class Level(NamedTuple):
@@ -51,13 +41,6 @@ class Level(NamedTuple):
     parts: list[Part]
     utterances: Numbers
     speakers: Numbers
-
-    def of_codes(self, codes: Numbers) -> "Level":
-        parts = [
-            part if part.of_codes is None else part._replace(of_codes=part.of_codes[codes])
-            for part in self.parts
-        ]
-        return self._replace(parts=parts)
 
 
 class Features(NamedTuple):

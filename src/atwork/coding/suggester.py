@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from atwork.coding.calibration import probabilities
 from atwork.coding.embeddings import Embeddings, Matrix
-from atwork.coding.features import NONE, Level, Numbers, describe
+from atwork.coding.features import NONE, Numbers, describe
 from atwork.coding.logistic import Table
 from atwork.coding.material import Material, Place, Utterance
 from atwork.coding.passes import Pass
-from atwork.coding.ridge import ridge_scores
+from atwork.coding.ridge import score_all
 
 SHORTLIST = 5
 N_FOLDS = 8
@@ -41,18 +41,13 @@ class Suggester:
             return []
         material, features = self.material, self.features
         folds = _folds(material.people, coded.is_example)
-
-        def scores(level: Level, labels: NDArray[np.bool_]) -> Matrix:
-            return ridge_scores(level.of_codes(coded.codes), labels, folds[level.utterances])
-
-        parts = scores(features.sentences, coded.by_sentence)
-        whole = scores(features.utterances, coded.by_utterance)
-        chances = probabilities(material, features, coded, folds, (parts, whole))
+        scores = score_all(features, coded, folds)
+        chances = probabilities(material, features, coded, folds, scores)
         chosen = np.zeros(chances.shape, bool)
         for speaker in np.unique(material.speakers):
             own = coded.is_open & (material.speakers == speaker)
             chosen[own] = choose(chances[own])
-        support = parts + LIKENESS_IN_QUOTES * features.likeness[:, coded.codes]
+        support = scores.sentences + LIKENESS_IN_QUOTES * features.likeness[:, coded.codes]
         suggestions = []
         for number in np.flatnonzero(coded.is_open):
             utterance, rows = material.utterances[number], slice(*material.starts[number:][:2])

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from atwork.coding import ridge
-from atwork.coding.features import NONE, WEIGHTS, Level, Part
+from atwork.coding.features import NONE, Level, Part
 from atwork.coding.logistic import corrections
 from atwork.coding.material import Code, Material, Place, Utterance
 from atwork.coding.passes import Coding, passes, quoted_sentences
@@ -89,12 +89,16 @@ def test_ridge_scores_are_those_of_a_fit_without_the_fold():
         Part("before", dense[:80], each - 1),
     ]
     labels, folds, speakers = rng.random((80, 2)) < 0.3, each // 20 - 1, each % 2
-    scores = ridge.ridge_scores(Level(parts, each, speakers), labels, folds)
+    scores = ridge.ridge_scores(
+        Level(parts, each, speakers), ridge.ALL, np.arange(2), labels, folds
+    )
 
     before = np.vstack([np.zeros(4), dense[:79], np.zeros((2, 4))])
-    tables = {"meaning": dense, "words": words, "before": before, "constant": np.ones((82, 1))}
+    tables = {"meaning": dense, "words": words, "before": before}
     who = np.append(speakers, [NONE, NONE])
-    kernel = sum(WEIGHTS[name] * table @ table.T for name, table in tables.items())
+    kernel = ridge.CONSTANT + sum(
+        ridge.ALL[name] * table @ table.T for name, table in tables.items()
+    )
     kernel *= (1 + (who[:, None] == who)) / 2
     for fold in range(NONE, 3):
         seen = np.append((folds != fold) & (folds != NONE), [True, True])
