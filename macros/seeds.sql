@@ -1,10 +1,7 @@
 {# dbt's own loader turns 1.10 into 1.1 and 007 into 7, and refuses long cells. #}
 {% materialization seed, adapter='duckdb' %}
     {% set relation = this.incorporate(type='table') %}
-    {# Suggestions are no input, and get no table. #}
-    {% if model.original_file_path | replace('\\', '/') == 'seeds/suggestions.csv' %}
-        {% do store_raw_result('main', message='NOT READ', code=none, rows_affected=none) %}
-    {% elif open_entry() %}
+    {% if open_entry() %}
         {% call statement('main', auto_begin=false) %}
             create or replace table {{ relation }} as {{ read_seed_file(model.name, model) }}
         {% endcall %}

@@ -125,7 +125,9 @@ def _terms(groups: Sequence[list[str]]) -> list[list[Any]]:
     tables = []
     for counts in (words, letters):
         repeated = counts[:, np.flatnonzero(counts.getnnz(axis=0) > 1)]
-        table = TfidfTransformer(sublinear_tf=True).fit_transform(repeated)
+        weighting = TfidfTransformer(sublinear_tf=True).fit(repeated)
+        weighting.idf_ = np.sqrt(weighting.idf_)  # small words often show what a sentence does
+        table = weighting.transform(repeated)
         tables.append([table[end - len(g) : end] for g, end in zip(groups, ends, strict=True)])
     return tables
 

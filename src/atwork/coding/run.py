@@ -16,6 +16,7 @@ from atwork.language.session import Session
 from atwork.study import folders, store
 from atwork.study.folders import SUGGESTIONS
 from atwork.study.project import ProjectFile, located
+from atwork.study.scaffold import hide_suggestions_from_dbt
 from atwork.study.seeds import column_name
 from atwork.study.settings import settings_table
 from atwork.terminal import say
@@ -50,6 +51,7 @@ def suggest_study(folder: Path) -> list[str]:
             suggestions = [found for coded in both for found in suggester.suggest(coded)]
         model = settings[ROLE]  # a folder's path stays private
         content = _render(suggestions, Path(model).name if Path(model).is_absolute() else model)
+        hide_suggestions_from_dbt(folder)
         store.commit(folder, {SUGGESTIONS: content})
     return [
         *(line for coded in both for line in _summary(material, coded, suggestions)),

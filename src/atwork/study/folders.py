@@ -32,7 +32,7 @@ def require_study(folder: Path) -> None:
 
 
 def seed_files(folder: Path, paths: Iterable[str] = ("seeds",)) -> list[Path]:
-    """The files that dbt takes for seeds, but for the suggestions, which are no input."""
+    """The files that dbt takes for seeds. The study's .dbtignore hides the suggestions."""
     files = (file for path in paths for file in (folder / path).rglob("[!.#~]*.csv"))
     return sorted(file for file in files if file != folder / SUGGESTIONS)
 

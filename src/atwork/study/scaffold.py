@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.study.folders import seed_files
+from atwork.study.folders import SUGGESTIONS, seed_files
 from atwork.study.release import PROJECT, refresh_vendor
 from atwork.study.seeds import LAYOUTS, read_seed
 
@@ -66,6 +66,7 @@ def new_study(folder: Path, example: bool = False) -> None:
     )
     (folder / "dbt_project.yml").write_text(PROJECT_FILE + settings, "utf-8")
     (folder / ".gitignore").write_text(GITIGNORE, "utf-8")
+    hide_suggestions_from_dbt(folder)
     shutil.copyfile(PROJECT / "profiles.yml", folder / "profiles.yml")
     for name, layout in LAYOUTS.items():
         (seeds / f"{name}.csv").write_text(",".join(layout.columns) + "\n", "utf-8")
@@ -78,7 +79,16 @@ def new_study(folder: Path, example: bool = False) -> None:
 def upgrade(folder: Path) -> bool:
     """Bring a study up to the installed release. Says whether its models were another's."""
     keep_codebook_out_of_git(folder)
+    hide_suggestions_from_dbt(folder)
     return refresh_vendor(folder)
+
+
+def hide_suggestions_from_dbt(folder: Path) -> None:
+    """It would load them as a seed, and fail on a damaged file."""
+    path, line = folder / ".dbtignore", f"/{SUGGESTIONS}".encode()
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    if line not in lines:
+        path.write_bytes(b"\n".join([*lines, line, b""]))
 
 
 def keep_codebook_out_of_git(folder: Path) -> None:

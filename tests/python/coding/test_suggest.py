@@ -210,11 +210,11 @@ def test_a_build_reads_the_coding_alike_and_never_the_suggestions(study):
     set_vars(study, {"coder_rule": "majority"})
     fingerprint = folders.input_fingerprint(study)
     assert suggested(study)
-    with (study / folders.SUGGESTIONS).open("a") as file:
-        file.write('Gone,1,user,9,0.5,true,"left open\n')
-    output = succeeded(run("atwork", "build", study, "--select", "+int_codes", "suggestions"))
-    assert "NOT READ" in output and folders.input_fingerprint(study) == fingerprint
-    assert not query(study, "from dq_problems where file like '%suggestions%'")
+    with (study / folders.SUGGESTIONS).open("ab") as file:
+        file.write(b'Gone,1,user,9,0.5,true,"left open, and not UTF-8: \xe9\n')
+    (study / ".dbtignore").unlink()  # as in a study of an earlier release
+    succeeded(run("atwork", "build", study, "--select", "+int_codes", "resource_type:seed"))
+    assert folders.input_fingerprint(study) == fingerprint
     assert not query(study, "from duckdb_tables() where table_name = 'suggestions'")
 
     material = read_material(study)
