@@ -62,7 +62,7 @@ class Withdrawal:
         for path in self.raw:
             yield f"{self.name_of(path)}, which is named for them and holds their words"
         for cache in self.caches:
-            yield f"their scores and all fitted regressions in {self.name_of(cache.path)}"
+            yield f"their scores and embeddings, and all regressions, in {self.name_of(cache.path)}"
         if parts := sorted({path.relative_to(self.folder).parts[0] for path in self.made}):
             yield f"what builds and reports wrote: {', '.join(parts)}"
 

@@ -57,7 +57,7 @@ class Settings(BaseModel):
     )
     embedding_model: str = Field(
         FOLDERS["embedding_model"],
-        description="The embedder that guides estimates and tracing: a hub name or a folder.",
+        description="The embedder for estimates, tracing and suggestions: a hub name or a folder.",
     )
     scoring: Literal["auto", "exact", "estimate"] = Field(
         "auto", description="exact, estimate, or auto to be exact where that is cheap."
