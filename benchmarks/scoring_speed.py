@@ -74,7 +74,7 @@ def main(study: Path) -> None:
         totals["stock"] += seconds * n_pairs
         print(f"{size} words, {n_pairs:,} pairs: stock {1 / seconds:.1f} pairs per CPU-s")
         for name, scorer in scorers.items():
-            scores, ours = timed(lambda batch, scorer=scorer: scorer.score(batch, 1), pairs)
+            scores, ours = timed(lambda batch, scorer=scorer: scorer.score(batch, 1)[0], pairs)
             totals[name] += ours * n_pairs
             print(
                 f"  {name}: {1 / ours:.1f}, {seconds / ours:.2f} times, "

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from threading import Lock
 from typing import Any
 
@@ -18,15 +19,20 @@ from torch.nn.functional import normalize
 from atwork.errors import AtworkError
 from atwork.language import packed
 from atwork.language.checkpoints import NOT_A_SCORER, Checkpoint, locate
-from atwork.language.packed import Tokens
+from atwork.language.tokens import Batch, Integers, Tokenized
 
-BATCH_TOKENS = {"cpu": 1024, "cuda": 32768, "mps": 4096}
+BATCH_TOKENS = {"cpu": 1024, "cuda": packed.ROW_MULTIPLE["cuda"], "mps": 4096}
+# The head sees this many rows at a time, so that it too rounds the same way in any batch.
+HEAD_ROWS = {"cpu": 1, "cuda": 1024}
 MAX_THREADS = 16
 # MPS keeps a compiled graph for each shape of input, so batches are padded to a few shapes.
 MPS_STEP = 32
 
 # A cluster's worker runs several participants at once, and a tokenizer is not thread-safe.
 ONE_AT_A_TIME = Lock()
+
+Rows = NDArray[np.float32]
+Flags = NDArray[np.bool_]
 
 
 class _Encoder(ABC):
@@ -38,70 +44,60 @@ class _Encoder(ABC):
         self.prompt = model.prompts.get(model.default_prompt_name) or None
         self.packed = None
         is_plain = is_plain and not self.prompt and not model[0].processing_kwargs
-        if device == "cpu" and is_plain and packed.supports(self.network):
+        is_plain = is_plain and self.tokenizer.truncation_side == "right"
+        if device != "mps" and is_plain and packed.supports(self.network):
+            model.to(device)
             self.packed = packed.PackedEncoder(self.network.base_model, getattr(torch, precision))
             return
         model.to(device, getattr(torch, precision))
         if device == "mps":
             model[0].processing_kwargs.setdefault("text", {})["pad_to_multiple_of"] = MPS_STEP
 
-    def _tokenize(self, texts: Sequence[Any], limit: int) -> list[Tokens]:
+    def _run(self, inputs: Sequence[tuple[str, ...]], threads: int) -> tuple[Rows, Flags]:
+        """A row for each input, worked out in length-sorted batches, and whether it was cut."""
         with ONE_AT_A_TIME:
-            encoded = self.tokenizer(
-                list(texts), truncation=True, max_length=limit, return_token_type_ids=True
-            )
-        return list(map(Tokens, encoded["input_ids"], encoded["token_type_ids"]))
+            where = self.device if self.packed else "cpu"
+            tokens = Tokenized(inputs, self.tokenizer, self.token_limit, where)
+        lengths = tokens.lengths + (-tokens.lengths % MPS_STEP if self.device == "mps" else 0)
+        order = np.argsort(tokens.lengths, kind="stable")
 
-    def _run(self, texts: Sequence[Any], threads: int) -> NDArray[np.float32]:
-        """A row for each text, worked out in length-sorted batches."""
-        tokens = self._tokenize(texts, self.token_limit)
-        order = sorted(range(len(tokens)), key=lambda index: len(tokens[index].ids))
-
-        def run_batch(batch: list[int]) -> NDArray[np.float32]:
+        def run_batch(batch: Integers) -> torch.Tensor:
             # A batch per core is faster than all cores on a batch, and rounds the same
             # way on any number of cores.
             torch.set_num_threads(1)
             with torch.inference_mode():
                 if self.packed:
-                    rows = self._packed_rows(self.packed, [tokens[index] for index in batch])
-                else:
-                    outputs = self._stock([texts[index] for index in batch], tokens[batch[0]])
-                    rows = self._stock_rows(outputs)[: len(batch)]
-                return rows.float().cpu().numpy()
+                    return self._packed_rows(self.packed, tokens.batch(batch))
+                outputs = self._stock([inputs[index] for index in batch], lengths[batch[0]])
+                return self._stock_rows(outputs)[: len(batch)]
 
         pool = ThreadPoolExecutor(min(threads, MAX_THREADS) if self.device == "cpu" else 1)
         try:
-            rows = list(pool.map(run_batch, self._batches(order, tokens)))
+            batches = np.split(order, list(self._batch_starts(lengths[order].tolist())))
+            rows = list(pool.map(run_batch, batches))
         finally:
             pool.shutdown(cancel_futures=True)
-        return np.concatenate(rows)[np.argsort(order)]
+        return torch.cat(rows).float().cpu().numpy()[np.argsort(order)], tokens.too_long
 
-    def _length(self, tokens: Tokens) -> int:
-        return len(tokens.ids) + (-len(tokens.ids) % MPS_STEP if self.device == "mps" else 0)
-
-    def _batches(self, order: list[int], tokens: list[Tokens]) -> Iterator[list[int]]:
+    def _batch_starts(self, lengths: list[int]) -> Iterator[int]:
         """Unless packed, a batch has one length, so that no result depends on its company."""
-        batch: list[int] = []
-        for index in order:
-            length = self._length(tokens[index])
-            if batch and (
-                (len(batch) + 1) * length > BATCH_TOKENS[self.device]
-                or (not self.packed and length != self._length(tokens[batch[0]]))
-            ):
-                yield batch
-                batch = []
-            batch.append(index)
-        yield batch
+        held = lengths[0]
+        for place, (previous, length) in enumerate(pairwise(lengths), 1):
+            held += length
+            if held > BATCH_TOKENS[self.device] or (not self.packed and length != previous):
+                yield place
+                held = length
 
-    def _stock(self, texts: list[Any], first: Tokens) -> dict[str, Any]:
+    def _stock(self, inputs: list[tuple[str, ...]], length: int) -> dict[str, Any]:
         if self.device == "mps":
-            texts += texts[-1:] * (BATCH_TOKENS["mps"] // self._length(first) - len(texts))
+            inputs += inputs[-1:] * (BATCH_TOKENS["mps"] // length - len(inputs))
         with ONE_AT_A_TIME:
+            texts = [given if given[1:] else given[0] for given in inputs]
             features = self.model.preprocess(texts, prompt=self.prompt)
         return self.model(batch_to_device(features, self.model.device))
 
     @abstractmethod
-    def _packed_rows(self, encoder: packed.PackedEncoder, batch: list[Tokens]) -> torch.Tensor: ...
+    def _packed_rows(self, encoder: packed.PackedEncoder, batch: Batch) -> torch.Tensor: ...
 
     @abstractmethod
     def _stock_rows(self, outputs: dict[str, Any]) -> torch.Tensor: ...
@@ -111,19 +107,19 @@ class PairScorer(_Encoder):
     def __init__(self, model: Any, device: str, precision: str) -> None:
         super().__init__(model, device, precision, is_plain=len(model) == 1)
 
-    def score(self, pairs: Sequence[tuple[str, str]], threads: int) -> NDArray[np.float32]:
+    def score(self, pairs: Sequence[tuple[str, str]], threads: int) -> tuple[Rows, Flags]:
+        """Each pair's score, and whether it was too long for the model."""
         return self._run(pairs, threads)
 
-    def too_long(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
-        return [
-            len(ids) > self.token_limit for ids, _ in self._tokenize(pairs, self.token_limit + 1)
-        ]
-
-    def _packed_rows(self, encoder: packed.PackedEncoder, batch: list[Tokens]) -> torch.Tensor:
+    def _packed_rows(self, encoder: packed.PackedEncoder, batch: Batch) -> torch.Tensor:
         pooler = self.network.base_model.pooler or (lambda state: state)
-        states = encoder(batch, first_only=True)
-        logits = [self.network.classifier(pooler(state[None, None])) for state in states]
-        return torch.cat(logits)[:, 0].double().sigmoid()
+        states = encoder(batch, first_only=True)[:, None]
+        height, n_pairs = HEAD_ROWS[self.device], len(batch.lengths)
+        logits = [
+            self.network.classifier(pooler(states[start : start + height].float()))
+            for start in range(0, n_pairs, height)
+        ]
+        return torch.cat(logits)[:n_pairs, 0].double().sigmoid()
 
     def _stock_rows(self, outputs: dict[str, Any]) -> torch.Tensor:
         return outputs["scores"].flatten().float().sigmoid()
@@ -135,12 +131,12 @@ class Embedder(_Encoder):
         is_mean = steps in (["mean"], ["mean", "Normalize"]) and not model.truncate_dim
         super().__init__(model, device, precision, is_plain=is_mean)
 
-    def embed(self, texts: Sequence[str], threads: int) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str], threads: int) -> Rows:
         """The model's vectors, at unit length."""
-        return self._run(texts, threads)
+        return self._run([(text,) for text in texts], threads)[0]
 
-    def _packed_rows(self, encoder: packed.PackedEncoder, batch: list[Tokens]) -> torch.Tensor:
-        states = encoder(batch, first_only=False).split([len(tokens.ids) for tokens in batch])
+    def _packed_rows(self, encoder: packed.PackedEncoder, batch: Batch) -> torch.Tensor:
+        states = encoder(batch, first_only=False)[: len(batch.ids)].float().split(batch.lengths)
         return normalize(torch.stack([state.mean(0) for state in states]))
 
     def _stock_rows(self, outputs: dict[str, Any]) -> torch.Tensor:

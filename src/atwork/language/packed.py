@@ -5,23 +5,22 @@ result therefore does not depend on its batch, which is what makes caching sound
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from atwork.language.tokens import Batch
 
 # BERT counts positions from 0, and RoBERTa from just past its padding id.
 COUNTS_FROM_PADDING = {"bert": False, "roberta": True, "xlm-roberta": True}
-# Matrices with few rows take other kernels, which round differently.
-ROW_MULTIPLE = 32
-
-
-class Tokens(NamedTuple):
-    ids: list[int]
-    types: list[int]
+# Kernels, and so rounding, go by a matrix's height: on a CPU if it has few rows, on CUDA always.
+ROW_MULTIPLE = {"cpu": 32, "cuda": 32768}
 
 
 def supports(model: Any) -> bool:
@@ -39,8 +38,8 @@ def has_fast_bfloat16() -> bool:
     try:
         if not (torch.cpu._is_avx512_bf16_supported() and torch.backends.mkldnn.is_available()):
             return False
-        linear = torch.nn.Linear(ROW_MULTIPLE, ROW_MULTIPLE, dtype=torch.bfloat16)
-        rows = torch.eye(ROW_MULTIPLE, dtype=torch.bfloat16)
+        linear = torch.nn.Linear(32, 32, dtype=torch.bfloat16)
+        rows = torch.eye(32, dtype=torch.bfloat16)
         with torch.no_grad():
             expected = functional.gelu(linear(rows))
             return torch.allclose(_fused(linear, gelu=True)(rows), expected, atol=0.01)
@@ -65,7 +64,7 @@ def _fused(linear: torch.nn.Linear, gelu: bool) -> Callable[[Tensor], Tensor]:
 
 
 def _filled(rows: Tensor) -> Tensor:
-    return functional.pad(rows, (0, 0, 0, -len(rows) % ROW_MULTIPLE))
+    return functional.pad(rows, (0, 0, 0, -len(rows) % ROW_MULTIPLE[rows.device.type]))
 
 
 class _Layer:
@@ -83,7 +82,8 @@ class _Layer:
     def __call__(self, hidden: Tensor, lengths: Sequence[int], first_only: bool) -> Tensor:
         keys, values = self.key(hidden), self.value(hidden)
         if first_only:
-            hidden = _filled(hidden[torch.tensor([0, *lengths[:-1]]).cumsum(0)])
+            firsts = torch.tensor([0, *lengths[:-1]]).cumsum(0)
+            hidden = _filled(hidden[firsts.to(hidden.device, non_blocking=True)])
         queries = self.query(hidden)
         attended = torch.zeros_like(queries)
         asked = seen = 0
@@ -104,7 +104,7 @@ class _Layer:
 
 
 class PackedEncoder:
-    """Takes over the layers of a Hugging Face encoder, on the CPU."""
+    """Takes over the layers of a Hugging Face encoder."""
 
     def __init__(self, encoder: Any, dtype: torch.dtype) -> None:
         config = encoder.config
@@ -115,15 +115,16 @@ class PackedEncoder:
             _Layer(layer.to(dtype), config.num_attention_heads) for layer in encoder.encoder.layer
         ]
 
-    def __call__(self, batch: Sequence[Tokens], first_only: bool) -> Tensor:
-        """The last hidden state: a row per token, or per sequence with `first_only`."""
-        lengths = [len(tokens.ids) for tokens in batch]
+    def __call__(self, batch: Batch, first_only: bool) -> Tensor:
+        """The last hidden state: a row per token, or per sequence with `first_only`, and filler."""
         hidden = self.embeddings(
-            input_ids=torch.tensor([[token for tokens in batch for token in tokens.ids]]),
-            token_type_ids=torch.tensor([[kind for tokens in batch for kind in tokens.types]]),
-            position_ids=torch.cat([torch.arange(n) for n in lengths])[None] + self.first,
+            input_ids=batch.ids[None],
+            token_type_ids=batch.types[None],
+            position_ids=batch.positions[None] + self.first,
         )
         hidden = _filled(hidden[0].to(self.dtype))
-        for layer in self.layers:
-            hidden = layer(hidden, lengths, first_only and layer is self.layers[-1])
-        return hidden[: len(batch) if first_only else sum(lengths)].float()
+        # CUDA's other kernels are compiled for each shape, or split their sums by the batch's size.
+        with sdpa_kernel(SDPBackend.EFFICIENT_ATTENTION) if hidden.is_cuda else nullcontext():
+            for layer in self.layers:
+                hidden = layer(hidden, batch.lengths, first_only and layer is self.layers[-1])
+        return hidden

@@ -30,10 +30,10 @@ def session(tmp_path, models, **options):
 
 def test_the_default_models_agree_with_the_library_in_any_batch(tmp_path):
     ours = session(tmp_path, {})
-    scores = ours.scorer().score(PAIRS, threads=2)
+    scores, _ = ours.scorer().score(PAIRS, threads=2)
     stock = CrossEncoder(ours.settings["similarity_model"], local_files_only=True).predict(PAIRS)
     assert np.abs(scores - stock).mean() < 0.003
-    alone = [ours.scorer().score([pair], threads=1)[0] for pair in PAIRS]
+    alone = [ours.scorer().score([pair], threads=1)[0][0] for pair in PAIRS]
     assert alone == pytest.approx(scores, abs=1e-6)
     vectors = ours.embed(TEXTS)
     stock = SentenceTransformer(ours.settings["embedding_model"], local_files_only=True).encode(
@@ -148,7 +148,7 @@ def test_batches_for_mps_have_few_shapes_and_the_same_scores(tmp_path, monkeypat
     stock = model.predict(pairs)
     monkeypatch.setattr(model, "to", lambda *_: model)  # the CPU stands in for the device
     model.register_forward_pre_hook(lambda _, given: shapes.add(given[0]["input_ids"].shape))
-    scores = encoders.PairScorer(model, "mps", "float32").score(pairs, threads=1)
+    scores, _ = encoders.PairScorer(model, "mps", "float32").score(pairs, threads=1)
     assert scores == pytest.approx(stock, abs=1e-5)
     assert shapes == {(128, 32), (64, 64), (42, 96), (32, 128)}
 

@@ -36,9 +36,10 @@ def score(stand_ins, tmp_path):
 @pytest.fixture
 def scored(monkeypatch):
     """Every pair that reaches the model, but for the timing probe."""
-    pairs, too_long = [], PairScorer.too_long
+    pairs, score = [], PairScorer.score
+    monkeypatch.setattr("atwork.measures.semantic.scores._words_per_second", lambda *_: 1)
     monkeypatch.setattr(
-        PairScorer, "too_long", lambda self, batch: pairs.extend(batch) or too_long(self, batch)
+        PairScorer, "score", lambda self, batch, n: pairs.extend(batch) or score(self, batch, n)
     )
     return pairs
 
