@@ -1,90 +1,71 @@
-"""Estimates against all-pairs values, on real essays and on held-out prose.
+"""Default estimates against all-pairs values, and what they cost.
 
-Usage: python benchmarks/scoring_accuracy.py [CACHE_DIR]
+Usage: python benchmarks/scoring_accuracy.py DIR [example] [essays] [long_essays] [long_code]
+
+DIR keeps the studies and their scores. The essays come with all-pairs values. Those of the others
+are scored here, which takes minutes for the example, and a GPU for the long ones.
 """
 
 import json
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from harness import CHECKOUT
-from held_out import held_out_texts
-from studies import build, make_study, query, read_rows
+from harness import CHECKOUT, measure
+from studies import make_study, query, read_rows
 
-SHARED = CHECKOUT.parent / "shared"
+STUDIES = CHECKOUT.parent / "shared" / "studies"
 KEY = ["participant_id", "subtask_id"]
 
 
 def scores(study: Path, **settings: object) -> pl.DataFrame:
-    build(study, "--select", "+int_semantic_scores", "--vars", json.dumps(settings))
+    cost = measure(
+        "build", study, "--select", "+int_semantic_scores", "--vars", json.dumps(settings)
+    )
+    print(f"{study.name}, {settings or 'defaults'}: {cost}", flush=True)
     return pl.DataFrame(query(study, "select * exclude (strongest) from int_semantic_scores"))
 
 
-def compare(name: str, estimates: pl.DataFrame, truth: pl.DataFrame) -> None:
+def compare(estimates: pl.DataFrame, truth: pl.DataFrame) -> None:
     both = estimates.join(truth, on=KEY, suffix="_true")
-    raw, true = both["semantic_raw"].to_numpy(), both["semantic_raw_true"].to_numpy()
+    raw, true, error = both.select("semantic_raw", "semantic_raw_true", "semantic_se").to_numpy().T
     adjusted = both.select(pl.corr("semantic_adjusted", "semantic_adjusted_true")).item()
-    estimated = both.filter(~pl.col("is_exact"))
-    covered = (
-        estimated["semantic_raw"] - estimated["semantic_raw_true"]
-    ).abs() <= 1.96 * estimated["semantic_se"]
+    covered = (np.abs(raw - true) <= 1.96 * error)[~both["is_exact"].to_numpy()]
     print(
-        f"{name}: {len(both)} rows ({len(estimated)} estimated), "
-        f"{both['n_scored'].sum() / both['n_pairs'].sum():.1%} of pairs, "
-        f"r {np.corrcoef(raw, true)[0, 1]:.3f}, "
-        f"RMSE {np.sqrt(np.mean((raw - true) ** 2)) / true.std():.3f} of the spread, "
-        f"adjusted r {adjusted:.3f}, "
+        f"{len(both)} rows, {both['n_scored'].sum():,} of {both['n_pairs'].sum():,} pairs; "
+        f"over the spread, stated error {np.sqrt(np.mean(error**2)) / true.std(ddof=1):.3f} "
+        f"and true error {np.sqrt(np.mean((raw - true) ** 2)) / true.std(ddof=1):.3f}; "
+        f"r {np.corrcoef(raw, true)[0, 1]:.3f}, adjusted r {adjusted:.3f}, "
         f"coverage {covered.mean():.0%}",
         flush=True,
     )
 
 
-def essays(folder: Path, cache: str) -> None:
-    source = SHARED / "studies" / "essays"
-    truth = pl.read_json(source / "expected_semantic.json")
-    seeds = {path.stem: read_rows(path) for path in source.glob("*.csv")}
+def public_study(folder: Path, source: str, people: set[str]) -> Path:
+    seeds = {path.stem: read_rows(path) for path in (STUDIES / source).glob("*.csv")}
     for row in seeds["participants"]:
-        row["excluded"] = "" if row["participant_id"] in truth["participant_id"] else "no reference"
-    study = make_study(folder, {"cache_dir": cache}, base=None, **seeds)
-    for effort in (0.25, 1):
-        compare(
-            f"essays, effort {effort}",
-            scores(study, scoring="estimate", scoring_effort=effort),
-            truth,
-        )
+        row["excluded"] = "" if row["participant_id"] in people else "not in this benchmark"
+    return make_study(folder, {"cache_dir": "cache"}, base=None, **seeds)
 
 
-def held_out(folder: Path, cache: str) -> None:
-    subtasks, report = held_out_texts(SHARED / "paper.txt")
-    quotes = [(f"s{number}", text) for number, passages in enumerate(subtasks) for text in passages]
-    places = [
-        {"participant_id": "P", "turn": turn, "speaker": "assistant"} for turn in range(len(quotes))
-    ]
-    study = make_study(
-        folder,
-        {"cache_dir": cache},
-        base=None,
-        participants=[{"participant_id": "P"}],
-        subtasks=[{"subtask_id": code, "parent_id": "", "name": code} for code in dict(quotes)],
-        utterances=[
-            place | {"text": text} for place, (_, text) in zip(places, quotes, strict=True)
-        ],
-        codes=[place | {"code": code} for place, (code, _) in zip(places, quotes, strict=True)],
-        reports=[{"participant_id": "P", "text": report}],
-    )
-    truth = scores(study, scoring="exact")
-    for effort, seed in ((0.5, 1), (1, 1), (1, 2), (1, 3), (2, 1)):
-        estimates = scores(study, scoring="estimate", scoring_effort=effort, random_seed=seed)
-        compare(f"held out, effort {effort}, seed {seed}", estimates, truth)
+def main(folder: Path, name: str) -> None:
+    truth = None
+    if name == "example":
+        study = make_study(folder / name, {"cache_dir": "cache"}, base="example")
+    elif not STUDIES.is_dir():
+        print(f"Skipped {name}: the public data in ../shared is absent.")
+        return
+    elif name == "essays":
+        truth = pl.read_json(STUDIES / name / "expected_semantic.json")
+        study = public_study(folder / name, name, set(truth["participant_id"]))
+    else:
+        people = {"long_essays": {"essays_a", "essays_b", "essays_c"}, "long_code": {"code_a"}}
+        study = public_study(folder / name, "long", people[name])
+    estimates = scores(study)
+    compare(estimates, scores(study, scoring="exact") if truth is None else truth)
 
 
 if __name__ == "__main__":
-    if not SHARED.is_dir():
-        sys.exit("Skipped: the public data in ../shared is absent.")
-    with tempfile.TemporaryDirectory() as scratch:
-        cache_dir = str(Path(sys.argv[1] if sys.argv[1:] else scratch).resolve())
-        essays(Path(scratch) / "essays", cache_dir)
-        held_out(Path(scratch) / "held_out", cache_dir)
+    for chosen in sys.argv[2:] or ["example", "essays"]:
+        main(Path(sys.argv[1]).resolve(), chosen)

@@ -30,13 +30,13 @@ SIDES = """
 """
 
 
-def random_pairs(study: Path, size: int) -> tuple[list[tuple[str, str]], int]:
+def random_pairs(study: Path, size: int, n_pairs: int) -> tuple[list[tuple[str, str]], int]:
     """A uniform sample of the study's pairs, and their number."""
     people, rng = query(study, SIDES.format(size=size)), np.random.default_rng(size)
     counts = np.array([len(person["passages"]) * len(person["reports"]) for person in people])
-    chosen = [people[nth] for nth in rng.choice(len(people), SAMPLE[size], p=counts / counts.sum())]
+    chosen = [people[nth] for nth in rng.choice(len(people), n_pairs, p=counts / counts.sum())]
     pairs = [
-        tuple(str(rng.choice(person[side])) for side in ("passages", "reports"))
+        tuple(person[side][rng.integers(len(person[side]))] for side in ("passages", "reports"))
         for person in chosen
     ]
     return pairs, int(counts.sum())
@@ -68,8 +68,8 @@ def main(study: Path) -> None:
         name: Session(settings, name).scorer() for name in (best_precision("cpu"), "float32")
     }
     totals = dict.fromkeys(("stock", *scorers), 0.0)
-    for size in SAMPLE:
-        pairs, n_pairs = random_pairs(study, size)
+    for size, n_sampled in SAMPLE.items():
+        pairs, n_pairs = random_pairs(study, size, n_sampled)
         expected, seconds = timed(stock.predict, pairs)
         totals["stock"] += seconds * n_pairs
         print(f"{size} words, {n_pairs:,} pairs: stock {1 / seconds:.1f} pairs per CPU-s")

@@ -101,6 +101,8 @@ models:
         description: Scored pairs that were cut to the model's token limit.
       - name: strongest
         description: The pairs of int_strongest_pairs.
+      - name: is_capped
+        description: Sampling reached its cap before the standard error was as small as asked for.
 
   - name: int_traces
     description: One row per span of a document.

@@ -11,4 +11,6 @@ def model(dbt: Any, session: Any) -> pl.DataFrame:
     texts = dbt.ref("int_texts").pl()
     chunks = dbt.ref("int_chunks").pl()
     links = dbt.ref("int_chunk_links").pl()
-    return score_study(texts, chunks, links, settings)
+    participants = dbt.ref("int_participants").pl()
+    reference = participants.filter("is_reference")["participant_id"].to_list()
+    return score_study(texts, chunks, links, settings, reference)

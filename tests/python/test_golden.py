@@ -18,7 +18,7 @@ from plain import frames
 from studies import FIXTURES
 
 from atwork.language.session import Session
-from atwork.measures.semantic import scores
+from atwork.measures.semantic import passes, scores
 from atwork.measures.tracing import traces
 from atwork.regressions import run
 from atwork.study.settings import Settings
@@ -102,7 +102,7 @@ def leaves(value):
 def results(module):
     with tempfile.TemporaryDirectory() as cache, pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, "Session", WordCounts, raising=False)
-        patch.setattr(scores, "_announce", lambda *_: None)
+        patch.setattr(passes, "_announce", lambda *_: None)
         return leaves(RESULTS[module](Settings(cache_dir=cache).model_dump()))
 
 

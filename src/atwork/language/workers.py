@@ -40,20 +40,26 @@ def run_jobs(
     if todo:
         if announce:
             announce(todo)
-        with tqdm(
-            desc=label,
-            total=sum(job.cost for job in todo),
-            bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed} so far, {remaining} left",
-            mininterval=0.5 if sys.stderr.isatty() else 30,
-            smoothing=0.02,
-        ) as bar:
-            run = _on_cluster if session.settings["scheduler_address"] else _here
-            done = 0
-            for job, result in run(todo, session, bar):
-                known[job.key] = _own(job, session).cache.put(job.key, result)
-                done += job.cost
-                bar.update(done - bar.n)
+        known |= do_jobs(todo, session, label)
     return [known[job.key] for job in jobs]
+
+
+def do_jobs(jobs: list[Job], session: Session, label: str) -> dict[bytes, Any]:
+    """Each job's result by its key, which replaces any that the cache holds."""
+    run = _on_cluster if session.settings["scheduler_address"] else _here
+    results, done = {}, 0
+    with tqdm(
+        desc=label,
+        total=sum(job.cost for job in jobs),
+        bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed} so far, {remaining} left",
+        mininterval=0.5 if sys.stderr.isatty() else 30,
+        smoothing=0.02,
+    ) as bar:
+        for job, result in run(jobs, session, bar):
+            results[job.key] = _own(job, session).cache.put(job.key, result)
+            done += job.cost
+            bar.update(done - bar.n)
+    return results
 
 
 def _own(job: Job, session: Session) -> Session:

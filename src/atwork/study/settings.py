@@ -31,7 +31,7 @@ class Settings(BaseModel):
         [], description="Your own dbt models whose columns formulas may use."
     )
     reference_cohorts: Names = Field(
-        [], description="Cohorts that fix the usage scale and the norms for drift; [] is all."
+        [], description="Cohorts that fix usage's scale and precision, and drift; [] is all."
     )
     coder_rule: str = Field("any", description="Whose codes count: any, majority, or a name.")
     distance_edges: Literal["all", "hierarchy"] = Field(
@@ -60,10 +60,10 @@ class Settings(BaseModel):
         description="The embedder for estimates, tracing and suggestions: a hub name or a folder.",
     )
     scoring: Literal["auto", "exact", "estimate"] = Field(
-        "auto", description="exact, estimate, or auto to be exact where that is cheap."
+        "auto", description="exact, estimate, or auto to be exact where that is quick."
     )
     scoring_effort: float = Field(
-        1.0, gt=0, description="Multiplies the number of pairs that an estimate scores."
+        1.0, gt=0, description="Multiplies an estimate's sample: 4 halves the error."
     )
     device: Literal["auto", "cpu", "cuda", "mps"] = Field(
         "auto",

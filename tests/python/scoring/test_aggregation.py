@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from atwork.measures.semantic import layout
 from atwork.measures.semantic.aggregation import sinkhorn
 from atwork.measures.semantic.layout import ParticipantChunks
-from atwork.measures.semantic.participant import similarities
+from atwork.measures.semantic.medians import Cells
+from atwork.measures.semantic.participant import exact_step
 
 
 def hashed(passage, report):
@@ -18,7 +19,7 @@ def hashed(passage, report):
 
 class Scores:
     def __init__(self, score):
-        self.settings, self.one = {"scoring": "exact"}, score
+        self.one = score
 
     def score(self, pairs):
         return np.array([self.one(*pair) for pair in pairs]), np.zeros(len(pairs), bool)
@@ -30,7 +31,7 @@ def texts(name, lengths):
 
 def fast(passages, documents, score):
     participant = ParticipantChunks.of(*plain.frames({"p": ({"s": passages}, documents)}))
-    (result,) = similarities(participant, Scores(score))
+    (result,) = exact_step(participant, Scores(score)).similarities
     return result
 
 
@@ -46,6 +47,18 @@ def test_fast_aggregation_equals_a_plain_loop(passage_lengths, report_lengths):
     assert result.semantic_adjusted == pytest.approx(
         raw / plain.semantic_raw(passages, documents, lambda *_: 1)
     )
+
+
+@given(LENGTHS, LENGTHS)
+def test_the_weights_behind_a_sum_of_cells_give_that_sum(passage_lengths, report_lengths):
+    subtasks = {"s": texts("p", passage_lengths), "t": texts("q", [40])}
+    participant = ParticipantChunks.of(*plain.frames({"p": (subtasks, texts("r", report_lengths))}))
+    random, cells = np.random.default_rng(0), Cells(participant, range(2))
+    scores = [random.random((len(rows), len(columns))) for rows, columns in cells.grids]
+    lifted = cells(scores)
+    weights = [random.random(own.shape) for own in lifted]
+    by_scores = sum(map(np.vdot, cells.behind(weights), scores))
+    assert by_scores == pytest.approx(sum(map(np.vdot, weights, lifted)))
 
 
 def test_working_in_blocks_changes_nothing(monkeypatch):

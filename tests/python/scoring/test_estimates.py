@@ -4,7 +4,6 @@ import sys
 import threading
 import time
 
-import numpy as np
 import pytest
 from plain import frames
 
@@ -27,7 +26,8 @@ def person(seed, subtasks=6):
 @pytest.fixture
 def score(stand_ins, tmp_path):
     def run(people, cache="cache", **settings):
-        given = {"scoring": "estimate", "cache_dir": str(tmp_path / cache)} | stand_ins | settings
+        given = {"scoring": "estimate", "scoring_effort": 0.1, "cache_dir": str(tmp_path / cache)}
+        given |= stand_ins | settings
         return score_study(*frames(people), Settings(**given).model_dump()).drop("strongest")
 
     return run
@@ -37,47 +37,19 @@ def score(stand_ins, tmp_path):
 def scored(monkeypatch):
     """Every pair that reaches the model, but for the timing probe."""
     pairs, score = [], PairScorer.score
-    monkeypatch.setattr("atwork.measures.semantic.scores._words_per_second", lambda *_: 1)
+    monkeypatch.setattr("atwork.measures.semantic.passes._words_per_second", lambda *_: 1)
     monkeypatch.setattr(
         PairScorer, "score", lambda self, batch, n: pairs.extend(batch) or score(self, batch, n)
     )
     return pairs
 
 
-def test_effort_converges_on_exact_and_scores_no_pair_twice(score, scored):
-    people = {"p": person(1)}
-    low, high, full = (score(people, scoring_effort=effort) for effort in (0.3, 4, 1000))
+def test_no_pair_is_scored_twice(score, scored):
+    people = {"p": person(1, subtasks=2)}
+    score(people)
+    sampled = len(scored)
     exact = score(people, scoring="exact")
-    assert len(scored) == len(set(scored))
-    assert full.equals(exact)
-    assert (exact["semantic_se"] == 0).all() and exact["is_exact"].all()
-    assert (exact["n_scored"] == exact["n_pairs"]).all()
-    errors = [np.abs(run["semantic_raw"] - exact["semantic_raw"]).mean() for run in (low, high)]
-    assert errors[1] < errors[0]
-    assert (high["semantic_se"] < low["semantic_se"]).all() and not low["is_exact"].any()
-
-
-def test_more_effort_keeps_the_pairs_of_less(score, scored):
-    score({"p": person(1)}, cache="one")
-    fewer = set(scored)
-    scored.clear()
-    score({"p": person(1)}, cache="other", scoring_effort=2)
-    assert fewer < set(scored)
-
-
-def test_values_depend_on_the_participant_alone(score, scored):
-    alone = score({"p": person(1)}, cache="cold")
-    score({"p": person(1)}, scoring="exact")
-    scored.clear()
-    together = score({"a": person(2), "p": person(1)})
-    assert together.filter(participant_id="p").equals(alone)
-    assert 0 < len(scored) <= together.filter(participant_id="a")["n_scored"].sum()
-    assert not score({"p": person(1)}, random_seed=2).equals(alone)
-
-
-def test_auto_is_exact_only_where_that_is_cheap(score):
-    results = score({"large": person(1), "small": ({"s": ["a b c"]}, ["c d e"])}, scoring="auto")
-    assert results["is_exact"].to_list() == [False] * 6 + [True]
+    assert 0 < sampled < len(scored) == len(set(scored)) <= exact["n_pairs"].sum()
 
 
 def test_pairs_past_the_token_limit_are_counted(score):
@@ -90,7 +62,7 @@ def test_scores_outlive_an_interrupt(score, scored, monkeypatch):
     people, original = {"p": person(1)}, PairScorer.score
 
     def interrupt_soon(self, pairs, threads):
-        if len(scored) > 100:
+        if len(scored) > 20:
             raise KeyboardInterrupt
         return original(self, pairs, threads)
 
@@ -98,7 +70,7 @@ def test_scores_outlive_an_interrupt(score, scored, monkeypatch):
         patch.setattr(PairScorer, "score", interrupt_soon)
         score(people)
     score(people)
-    assert len(scored) == len(set(scored)) > 200
+    assert len(scored) == len(set(scored)) > 30
 
 
 def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(score):

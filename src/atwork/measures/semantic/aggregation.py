@@ -68,6 +68,7 @@ class Lift:
         parents = np.concatenate(
             [np.repeat(members, len(weights)) for weights, (members, _) in passage.items()]
         )
+        self.n_report_parents = sum(len(members) for members, _ in report.values())
         self.terms = []
         for row_weights, (report_parents, first_children) in report.items():
             blends = np.hstack(
@@ -93,6 +94,16 @@ class Lift:
             cells[term.report_children] += parent_scores[term.report_parents]
         return cells / 2
 
+    def transposed(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The weights of the child and the parent scores in a weighted sum of the cells."""
+        children = np.zeros((len(weights), self.terms[0].blend.shape[0]))
+        parents = np.zeros((self.n_report_parents, weights.shape[1]))
+        for term in self.terms:
+            own = weights[term.report_children] / 2
+            children[term.report_children] += (term.blend @ own.T).T
+            parents[term.report_parents] += own
+        return children, parents
+
 
 class Aggregation:
     """Both lifts, from the three grids of scores to cells (report 20w, passage 100w)."""
@@ -105,3 +116,8 @@ class Aggregation:
     def __call__(self, scores: Mapping[int, Floats]) -> Floats:
         small, middle, large = map(scores.__getitem__, SIZES)
         return self.second(self.first(small, middle), large)
+
+    def transposed(self, weights: Floats) -> tuple[Floats, ...]:
+        """By size, each score's weight in a weighted sum of the cells."""
+        lifted, large = self.second.transposed(weights)
+        return *self.first.transposed(lifted), large

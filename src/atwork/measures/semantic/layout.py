@@ -92,11 +92,11 @@ class Side:
         starts = np.unique(owners[::BLOCK_CHUNKS]).tolist()
         return map(range, starts, [*starts[1:], texts.stop])
 
-    def handed_down(self, values: Floats) -> Floats:
-        """Add to the largest chunks' values the shares that their children inherit."""
-        links = self.links.filter(parent_size=SIZES[-1])
-        shares = values[links["parent"].to_numpy()] * links["weight"].to_numpy()
-        return values + np.bincount(links["child"].to_numpy(), shares, len(values))
+    @cached_property
+    def first_copies(self) -> Indices:
+        """For each chunk, the first one with the same words."""
+        first: dict[str, int] = {}
+        return np.array([first.setdefault(words, nth) for nth, words in enumerate(self.words)])
 
     @cached_property
     def makeup(self) -> sparse.csr_array:
@@ -144,6 +144,11 @@ class ParticipantChunks:
             list(topics.values()),
             [documents["text"].to_list(), list(topics)],
         )
+
+    @cached_property
+    def owners(self) -> Indices:
+        """Each passage chunk's topic."""
+        return np.searchsorted([texts.stop for texts in self.topics], self.passages.texts, "right")
 
     def n_pairs(self, texts: range | None = None) -> int:
         return sum(

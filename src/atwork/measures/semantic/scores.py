@@ -1,31 +1,20 @@
 """Semantic similarity for a whole study (Sections 3.6-3.8)."""
 
-import time
-from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, get_type_hints
 
-import numpy as np
 import polars as pl
-from tqdm import tqdm
 
 from atwork.errors import plainly_in_dbt
 from atwork.language.session import Session
-from atwork.language.workers import Job, run_jobs
-from atwork.measures.semantic import SIZES
 from atwork.measures.semantic.layout import ParticipantChunks
-from atwork.measures.semantic.participant import (
-    Similarity,
-    planned_words,
-    similarities,
-    wants_exact,
-)
-from atwork.study.cache import digest
+from atwork.measures.semantic.participant import Similarity, Step
+from atwork.measures.semantic.passes import Attempt, score_attempts
+from atwork.measures.semantic.precision import Goal
 from atwork.study.seeds import ATTEMPT
 from atwork.terminal import say
 
-ALGORITHM_VERSION = 2  # tests/python/test_golden.py says when to raise it
-PROBE_PAIRS_PER_THREAD = 16
+ALGORITHM_VERSION = 3  # tests/python/test_golden.py says when to raise it
 PAIR = pl.Struct(
     dict.fromkeys(
         ("size", "passage_text_id", "passage_chunk", "report_text_id", "report_chunk"), pl.Int64
@@ -35,41 +24,55 @@ PAIR = pl.Struct(
 SCHEMA = pl.Schema(
     {"participant_id": str, "task": str, "subtask_id": str}
     | get_type_hints(Similarity)
-    | {"strongest": pl.List(PAIR)}
+    | {"strongest": pl.List(PAIR), "is_capped": bool}
 )
 
 
 @plainly_in_dbt()
 def score_study(
-    texts: pl.DataFrame, chunks: pl.DataFrame, links: pl.DataFrame, settings: Mapping[str, Any]
+    texts: pl.DataFrame,
+    chunks: pl.DataFrame,
+    links: pl.DataFrame,
+    settings: Mapping[str, Any],
+    reference: Collection[str] = (),
 ) -> pl.DataFrame:
-    """One row per attempt with a report and subtask with a passage."""
-    session = Session(settings)
+    """One row per attempt with a report and subtask with a passage.
+
+    The spread among the reference participants sets the precision. If none is scored, all do.
+    """
     own_chunks, own_links = (_by_attempt(frame, texts) for frame in (chunks, links))
-    attempts = {
+    layouts = {
         key: ParticipantChunks.of(own, own_chunks[key], own_links[key])
         for key, own in texts.partition_by(ATTEMPT, as_dict=True).items()
         if own["side"].n_unique() == 2
     }
-    jobs = [_job(who, attempt, session) for (who, _), attempt in attempts.items()]
-    results = run_jobs(jobs, session, "Scoring", partial(_announce, session))
+    if not layouts:
+        return pl.DataFrame(schema=SCHEMA)
+    people = {who for who, _ in layouts}
+    reference = people.intersection(reference) or people
+    attempts = [Attempt(who, layout, who in reference) for (who, _), layout in layouts.items()]
+    steps, goal = score_attempts(attempts, Session(settings), ALGORITHM_VERSION)
     rows = [
         {"participant_id": who, "task": task} | row
-        for ((who, task), attempt), result in zip(attempts.items(), results, strict=True)
-        for row in _rows(attempt, map(Similarity._make, result))
+        for ((who, task), layout), step in zip(layouts.items(), steps, strict=True)
+        for row in _rows(layout, step, goal)
     ]
-    if too_long := sum(Similarity(*row).n_too_long for result in results for row in result):
+    if too_long := sum(row.n_too_long for step in steps for row in step.similarities):
         say(f"Scoring: {too_long:,} pairs passed the model's token limit and were cut to it.")
+    if capped := sum(row["is_capped"] for row in rows):
+        say(
+            f"Scoring: the values differ so little that {capped:,} of {len(rows):,} reached the "
+            f"cap on work with a standard error above {goal.error:.2g}. A higher scoring_effort "
+            "raises the cap."
+        )
     return pl.DataFrame(rows, SCHEMA).sort(*ATTEMPT, "subtask_id")
 
 
-def _rows(
-    participant: ParticipantChunks, results: Iterable[Similarity]
-) -> Iterator[dict[str, Any]]:
+def _rows(participant: ParticipantChunks, step: Step, goal: Goal) -> Iterator[dict[str, Any]]:
     """Put the ids back, which the cached results are free of."""
     report, passages = participant.report.chunks, participant.passages.chunks
     for texts, subtasks, result in zip(
-        participant.topics, participant.subtasks, results, strict=True
+        participant.topics, participant.subtasks, step.similarities, strict=True
     ):
         for subtask_id, text_ids in subtasks.items():
             strongest = [
@@ -83,54 +86,13 @@ def _rows(
                 }
                 for row, column, score in result.strongest
             ]
-            yield result._asdict() | {"subtask_id": subtask_id, "strongest": strongest}
+            yield result._asdict() | {
+                "subtask_id": subtask_id,
+                "is_capped": not (result.is_exact or goal.is_met_by(step)),
+                "strongest": strongest,
+            }
 
 
 def _by_attempt(frame: pl.DataFrame, texts: pl.DataFrame) -> dict[Any, pl.DataFrame]:
     owned = frame.join(texts.select("text_id", *ATTEMPT), on="text_id")
     return owned.partition_by(ATTEMPT, as_dict=True, include_key=False)
-
-
-def _job(name: str, participant: ParticipantChunks, session: Session) -> Job:
-    settings = session.settings
-    inputs = [participant.content, session.identity("similarity_model")]
-    if not wants_exact(participant, settings):
-        inputs += [
-            session.identity("embedding_model"),
-            settings["scoring_effort"],
-            settings["random_seed"],
-        ]
-    key = digest("similarity", ALGORITHM_VERSION, inputs)
-    return Job(name, key, planned_words(participant, settings), similarities, participant)
-
-
-def _announce(session: Session, jobs: list[Job]) -> None:
-    n_exact = sum(wants_exact(job.data, session.settings) for job in jobs)
-    plan = (
-        f"{sum(job.data.n_pairs() for job in jobs):,} pairs; "
-        f"{n_exact} exactly and {len(jobs) - n_exact} by estimate"
-    )
-    if session.settings["scheduler_address"]:
-        say(f"Scoring: {plan}, on the cluster.")
-        return
-    seconds = sum(job.cost for job in jobs) / _words_per_second(jobs[0].data, session)
-    say(
-        f"Scoring: {plan}, in {session.precision}: "
-        f"about {tqdm.format_interval(seconds)}, less what the cache holds."
-    )
-
-
-def _words_per_second(participant: ParticipantChunks, session: Session) -> float:
-    scorer, size = session.scorer(), SIZES[1]
-    n_pairs = PROBE_PAIRS_PER_THREAD * min(session.threads, 16)
-    passages, report = participant.passages, participant.report
-    columns, rows = (np.resize(side.numbers(size), n_pairs) for side in (passages, report))
-    pairs = [
-        (passages.words[column], report.words[row])
-        for column, row in zip(columns, rows, strict=True)
-    ]
-    started = time.perf_counter()
-    scorer.score(pairs, session.threads)
-    return float(passages.n_words[columns].sum() + report.n_words[rows].sum()) / (
-        time.perf_counter() - started
-    )

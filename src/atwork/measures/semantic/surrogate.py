@@ -1,187 +1,116 @@
-"""A Gaussian process that predicts a participant's unscored pairs from the scored ones.
+"""A Gaussian process that predicts an attempt's unscored pairs from the scored ones.
 
-A score is a trend in cosine and lengths, plus an effect of the passage chunk, one of the
-report chunk, their interaction, and noise. Chunks that overlap, or that mean much the same,
-have like effects, also across sizes. The two main effects explain more than cosine does.
+Scores vary less near 0 and 1, so it models the angle whose squared sine is the score. That is a
+trend in the pair's cosine and shared words, plus an effect for each trait of the report chunk
+crossed with each of the passage chunk. Crossed with length, a trait gives a chunk's main effect.
+Identity crossed with identity is what only scoring that very pair can tell.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
 
-from atwork.measures.semantic import SIZES
 from atwork.measures.semantic.aggregation import Floats, Indices
-from atwork.measures.semantic.layout import Side
+from atwork.measures.semantic.features import Features, Traits, grid_trend, pair_trend
+
+# Each effect's usual variance: report traits down, passage traits across.
+USUAL_VARIANCES = 1e-4 * np.array(
+    [
+        [300, 15, 7, 4],
+        [18, 20, 5, 4],
+        [28, 7, 5, 3],
+        [25, 5, 3, 32],
+    ]
+)
+# The usual trend, from which the first pairs are chosen, and the variance of each of its slopes.
+USUAL_LEVEL = 0.3
+USUAL_SLOPES = np.array([-0.4, 0.1, 0.7, -0.3, 0.8, 0, 0.4, -1.4, 0.5, 0.3, 0.3, 0.5, 1.1])
+TREND_VARIANCE = 0.15
+# The usual variances count as this many observations: of each one, and of their common scale.
+PRIOR_FOR_EACH, PRIOR_FOR_SCALE = 6, 10
+USUAL_MISS = 0.1
+LEAST_SLOPE = 0.2
+REFITS = 2
+JITTER = 1e-8
 
 
-class Effect(NamedTuple):
-    """Variances of the parts of a chunk's effect, as multiples of the noise's."""
+class Sums(NamedTuple):
+    """Weighted sums of angles, a row each. One pair's angle is the simplest."""
 
-    meaning: float
-    overlap: float
-    length: float
-    own: float
-
-
-# Rounded maximum-likelihood values on all-pairs scores of essays, manuals and licences.
-PASSAGE_EFFECT = Effect(meaning=0.1, overlap=0.4, length=1.2, own=0.2)
-REPORT_EFFECT = Effect(meaning=0.5, overlap=0.4, length=2.0, own=1.0)
-INTERACTION = 0.8
-ACROSS_SIZES = 0.9  # correlation of effects between chunk sizes
-MEANING_RANGE = 0.6  # the cosine distance over which likeness falls by e
-NOISE = {20: 1.4, 50: 1.6, 100: 1.1}
-TREND_SHARED, TREND_BY_SIZE = 16.0, 5.0
-# Small samples borrow their scale from this many imagined pairs with this noise variance.
-PRIOR_PAIRS, PRIOR_VARIANCE = 10, 0.002
-CHUNKS_AT_ONCE = 250  # each against all others, which bounds the memory
+    report: Traits
+    passage: Traits
+    trend: Floats
 
 
-@dataclass
-class EmbeddedSide:
-    side: Side
-    vectors: Floats
-    effect: Effect
-
-    @classmethod
-    def of(cls, side: Side, smallest_vectors: Floats, effect: Effect) -> "EmbeddedSide":
-        """Pooling the smallest chunks predicts as well as embedding the large ones."""
-        pooled = side.makeup @ smallest_vectors.astype(float)
-        return cls(side, pooled / np.linalg.norm(pooled, axis=1, keepdims=True), effect)
-
-    def shortness(self, chunks: Indices) -> Floats:
-        return np.log(self.side.sizes[chunks] / self.side.n_words[chunks]) / 2
-
-    def kernels(self, left: Indices, right: Indices) -> tuple[Floats, Floats]:
-        """The covariance of the chunks' effects, and their likeness in an interaction."""
-        side, effect = self.side, self.effect
-        by_size = np.where(side.sizes[left, None] == side.sizes[right], 1, ACROSS_SIZES)
-        meaning = np.exp((self.vectors[left] @ self.vectors[right].T - 1) / MEANING_RANGE)
-        overlap = (side.makeup[left] @ side.makeup[right].T).toarray()
-        length = np.exp(-(np.log(side.n_words[left, None] / side.n_words[right]) ** 2))
-        main = by_size * (
-            effect.meaning * meaning + effect.overlap * overlap + effect.length * length
-        )
-        return main + effect.own * (left[:, None] == right), meaning * np.sqrt(by_size)
-
-    def mean_kernels(self, chunks: dict[int, Indices], weights: dict[int, Floats]) -> Floats:
-        """Both kernels between weighted sums of chunks: kernel x size x size."""
-        means = np.zeros((2, len(SIZES), len(SIZES)))
-        for (row, left), (column, right) in product(enumerate(SIZES), repeat=2):
-            for block in _blocks(chunks[left]):
-                kernels = self.kernels(chunks[left][block], chunks[right])
-                means[:, row, column] += weights[left][block] @ np.array(kernels) @ weights[right]
-        return means
-
-    @cached_property
-    def whole(self) -> Floats:
-        """The kernels between the plain means of all chunks of each size."""
-        chunks = {size: self.side.numbers(size) for size in SIZES}
-        return self.mean_kernels(
-            chunks, {size: np.full(len(own), 1 / len(own)) for size, own in chunks.items()}
-        )
-
-
-def _trend_terms(cosine: Floats, passage: Floats, report: Floats) -> Iterator[Floats]:
-    """One at a time, as each can be a whole grid."""
-    for factor in (np.float64(1), cosine, cosine**2, passage, report):
-        yield np.broadcast_to(factor, cosine.shape)
-    for left, right in ((cosine, passage), (cosine, report), (passage, report)):
-        yield np.broadcast_to(left * right, cosine.shape)
+class Prediction(NamedTuple):
+    scores: Floats
+    doubts: Floats  # their rough standard deviations, 0 where they are known
+    slopes: Floats  # of score on angle
 
 
 class Surrogate:
-    def __init__(
-        self,
-        report: EmbeddedSide,
-        passages: EmbeddedSide,
-        rows: Indices,
-        columns: Indices,
-        scores: Floats,
-    ) -> None:
-        self.report, self.passages, self.rows, self.columns = report, passages, rows, columns
-        self.sizes = report.side.sizes[rows]
-        cosine = (report.vectors[rows] * passages.vectors[columns]).sum(axis=1)
-        self.terms = np.column_stack(
-            list(_trend_terms(cosine, passages.shortness(columns), report.shortness(rows)))
+    def __init__(self, report: Features, passages: Features) -> None:
+        self.report, self.passages, self.variances = report, passages, USUAL_VARIANCES
+
+    def sums(self, pairs: Indices) -> Sums:
+        """For rows of (report chunk, passage chunk)."""
+        rows, columns = pairs.T
+        trend = pair_trend(self.report, self.passages, rows, columns)
+        return Sums(self.report.traits.take(rows), self.passages.traits.take(columns), trend)
+
+    def prior(self, left: Sums, right: Sums) -> Floats:
+        """Their covariance before anything is scored."""
+        report, passage = left.report.likeness(right.report), left.passage.likeness(right.passage)
+        return self._crossed(report, passage) + TREND_VARIANCE * left.trend @ right.trend.T
+
+    def fit(self, pairs: Indices, scores: Floats) -> None:
+        """Take these as the scored pairs, and move the variances towards what they show."""
+        self.scored = own = self.sums(pairs)
+        report, passage = own.report.likeness(own.report), own.passage.likeness(own.passage)
+        fixed = TREND_VARIANCE * own.trend @ own.trend.T + JITTER * np.eye(len(pairs))
+        surprises = np.arcsin(np.sqrt(scores)) - USUAL_LEVEL - own.trend @ USUAL_SLOPES
+        for refits_left in range(REFITS, -1, -1):
+            self.inverse = np.linalg.inv(self._crossed(report, passage) + fixed)
+            self.pull = self.inverse @ surprises
+            if refits_left:
+                self._refit(report, passage)
+        # How far each scored pair is from what the others predict.
+        misses = np.append(self.pull / self.inverse.diagonal(), USUAL_MISS)
+        self.miss = np.sqrt(np.mean(misses**2))
+
+    def _crossed(self, report: Floats, passage: Floats) -> Floats:
+        return np.einsum("tij,tij->ij", report, np.tensordot(self.variances, passage, 1))
+
+    def _refit(self, report: Floats, passage: Floats) -> None:
+        """MacKay's update: an effect's sum of squares over its degrees of freedom."""
+
+        def against(matrix: Floats) -> Floats:
+            return np.tensordot(report * matrix, passage, ((1, 2), (1, 2)))
+
+        squares = self.variances**2 * against(np.outer(self.pull, self.pull)) / USUAL_VARIANCES
+        freedom = self.variances * against(self.inverse)
+        scale = (squares.sum() + PRIOR_FOR_SCALE) / (freedom.sum() + PRIOR_FOR_SCALE)
+        self.variances = (
+            USUAL_VARIANCES * (squares + PRIOR_FOR_EACH * scale) / (freedom + PRIOR_FOR_EACH)
         )
-        report_main, report_like = report.kernels(rows, rows)
-        passage_main, passage_like = passages.kernels(columns, columns)
-        covariance = report_main + passage_main + INTERACTION * report_like * passage_like
-        covariance += _trend_scale(self.sizes[:, None], self.sizes) * (self.terms @ self.terms.T)
-        covariance[np.diag_indices(len(rows))] += [NOISE[size] for size in self.sizes]
-        self.factor = linalg.cholesky(covariance, lower=True, overwrite_a=True)
-        self.level = float(scores.mean())
-        self.pull = linalg.cho_solve((self.factor, True), scores - self.level)
-        misfit = (scores - self.level) @ self.pull
-        self.variance = (misfit + PRIOR_PAIRS * PRIOR_VARIANCE) / (len(rows) + PRIOR_PAIRS)
-        self.report_kernels = {
-            size: report.kernels(report.side.numbers(size), rows) for size in SIZES
-        }
 
-    def _grid_terms(self, size: int, columns: Indices) -> Iterator[Floats]:
-        rows = self.report.side.numbers(size)
-        cosine = self.report.vectors[rows] @ self.passages.vectors[columns].T
-        return _trend_terms(
-            cosine, self.passages.shortness(columns), self.report.shortness(rows)[:, None]
-        )
+    def posterior(self, sums: Sums) -> Floats:
+        """Their covariance, given the scored pairs."""
+        with_scored = self.prior(sums, self.scored)
+        return self.prior(sums, sums) - with_scored @ self.inverse @ with_scored.T
 
-    def predict(self, size: int, columns: Indices) -> Floats:
-        """Scores of all the report's chunks of a size against these passage chunks."""
-        report_main, report_like = self.report_kernels[size]
-        passage_main, passage_like = self.passages.kernels(columns, self.columns)
-        grid = (report_like * (INTERACTION * self.pull)) @ passage_like.T
-        grid += self.level + (report_main @ self.pull)[:, None] + passage_main @ self.pull
-        slopes = (_trend_scale(size, self.sizes) * self.pull) @ self.terms
-        for slope, term in zip(slopes, self._grid_terms(size, columns), strict=True):
-            grid += slope * term
-        return grid.clip(0, 1)
-
-    def error_of_mean(self, chunks: dict[int, Indices], weights: dict[int, Floats]) -> float:
-        """The standard error of a weighted mean of passage chunks' scores over the report."""
-        with_sample = np.zeros(len(self.rows))
-        mean_terms, noise = [], 0.0
-        for size in SIZES:
-            report_main, report_like = (kernel.mean(axis=0) for kernel in self.report_kernels[size])
-            passage_main, passage_like = (
-                weights[size] @ kernel
-                for kernel in self.passages.kernels(chunks[size], self.columns)
-            )
-            by_block = [
-                [
-                    term.mean(axis=0) @ weights[size][block]
-                    for term in self._grid_terms(size, chunks[size][block])
-                ]
-                for block in _blocks(chunks[size])
-            ]
-            terms = np.sum(by_block, axis=0)
-            with_sample += weights[size].sum() * report_main + passage_main
-            with_sample += INTERACTION * report_like * passage_like
-            with_sample += _trend_scale(size, self.sizes) * (self.terms @ terms)
-            mean_terms.append(terms)
-            noise += NOISE[size] * (weights[size] ** 2).sum() / len(self.report.side.numbers(size))
-        sizes, totals = np.array(SIZES), np.array([weights[size].sum() for size in SIZES])
-        report_main, report_like = self.report.whole
-        passage_main, passage_like = self.passages.mean_kernels(chunks, weights)
-        prior = (
-            np.outer(totals, totals) * report_main
-            + passage_main
-            + INTERACTION * report_like * passage_like
-            + _trend_scale(sizes[:, None], sizes) * np.inner(mean_terms, mean_terms)
-        ).sum()
-        explained = (
-            linalg.solve_triangular(self.factor, with_sample, lower=True, check_finite=False) ** 2
-        ).sum()
-        return float(np.sqrt(self.variance * max(prior + noise - explained, 0)))
-
-
-def _blocks(chunks: Indices) -> list[slice]:
-    return [slice(start, start + CHUNKS_AT_ONCE) for start in range(0, len(chunks), CHUNKS_AT_ONCE)]
-
-
-def _trend_scale(left: Indices | int, right: Indices) -> Floats:
-    return TREND_SHARED + TREND_BY_SIZE * np.equal(left, right)
+    def predict(self, rows: Indices, columns: Indices) -> Prediction:
+        """For every one of these report chunks with every one of these passage chunks."""
+        report = self.report.traits.take(rows).likeness(self.scored.report)
+        passage = self.passages.traits.take(columns).likeness(self.scored.passage)
+        is_unscored = report[-1] @ passage[-1].T == 0  # by the last trait, identity
+        report, passage = report * self.pull, np.tensordot(self.variances, passage, 1)
+        angles = sum(own @ other.T for own, other in zip(report, passage, strict=True))
+        slopes = USUAL_SLOPES + TREND_VARIANCE * self.pull @ self.scored.trend
+        terms = grid_trend(self.report, self.passages, rows, columns)
+        for slope, term in zip(slopes, terms, strict=True):
+            angles += slope * term
+        doubled, misses = 2 * (angles + USUAL_LEVEL).clip(0, np.pi / 2), self.miss * is_unscored
+        rise = np.sin(doubled).clip(LEAST_SLOPE)
+        mean = (1 - np.cos(doubled) * np.exp(-2 * misses**2)) / 2
+        return Prediction(*(grid.astype(np.float32) for grid in (mean, rise * misses, rise)))

@@ -7,6 +7,9 @@ from atwork.report.blocks import Block, Cell, Heading, Line, Section, Table, Tex
 from atwork.report.results import Results
 from atwork.report.wording import counted, decimal, listed, percent, whole
 
+# Each value of semantic_measure in words, and the column of its standard error.
+MEASURES = {"raw": ("raw", "semantic_se"), "adjusted": ("length-adjusted", "semantic_adjusted_se")}
+
 
 def problems(results: Results) -> Section:
     unmet = results.frame(
@@ -31,11 +34,14 @@ def problems(results: Results) -> Section:
 
 
 def scoring(results: Results) -> Iterator[str]:
+    measure = results.settings["semantic_measure"]
+    name, error = MEASURES[measure]
     n = results.row(
-        """select count(*) as scores, count(*) filter (not is_exact) as estimated,
+        f"""select count(*) as scores, count(*) filter (not is_exact) as estimated,
+            count(*) filter (is_capped) as capped,
             sum(n_pairs)::bigint as pairs, sum(n_scored)::bigint as scored,
-            sum(n_too_long)::bigint as too_long, stddev(semantic_raw) as spread,
-            median(semantic_se) filter (not is_exact) as median_se, max(semantic_se) as max_se
+            sum(n_too_long)::bigint as too_long, stddev(semantic_{measure}) as spread,
+            median({error}) filter (not is_exact) as median_se, max({error}) as max_se
         from int_semantic_scores"""
     )
     if not n["scores"]:
@@ -50,9 +56,14 @@ def scoring(results: Results) -> Iterator[str]:
         yield (
             f"Of {n['scores']:,} similarity scores, {n['estimated']:,} are estimates from a sample "
             f"of chunk pairs; in all, the cross-encoder scored {n['scored']:,} of {n['pairs']:,} "
-            f"pairs ({percent(n['scored'] / n['pairs'])}). The raw estimates' standard errors have "
-            f"a median of {decimal(n['median_se'])} and a maximum of {decimal(n['max_se'])}"
+            f"pairs ({percent(n['scored'] / n['pairs'])}). The {name} estimates' standard errors "
+            f"have a median of {decimal(n['median_se'])} and a maximum of {decimal(n['max_se'])}"
             f"{spread if n['spread'] else ''}. The regressions' intervals leave this error out."
+        )
+    if n["capped"]:
+        yield (
+            f"The scores differ so little that for {n['capped']:,} of them sampling reached its "
+            "cap before the precision that was asked for."
         )
     if n["too_long"]:
         yield f"The model's token limit cut {counted(n['too_long'], 'scored pair')} short."

@@ -1,0 +1,149 @@
+"""A study's passes: a first sample that shows the spread, then as much more as that calls for."""
+
+import time
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from atwork.language.session import Session
+from atwork.language.workers import Job, do_jobs, run_jobs
+from atwork.measures.semantic import SIZES
+from atwork.measures.semantic.layout import ParticipantChunks
+from atwork.measures.semantic.participant import Estimator, Similarity, Step, exact_step
+from atwork.measures.semantic.precision import Goal
+from atwork.study.cache import digest
+from atwork.terminal import say
+
+# Work is counted in the words of the scored pairs. `auto` is exact in a study of up to this many,
+# which is a minute or two. Only CUDA scores in float16.
+QUICK_WORDS, QUICK_WORDS_IN_FLOAT16 = 50_000, 100_000_000
+FIRST_WORDS_PER_TOPIC = 150  # roughly
+PROBE_PAIRS_PER_THREAD = 8
+ESTIMATES_DEPEND_ON = ("random_seed", "semantic_measure")
+
+
+@dataclass
+class Attempt:
+    participant: str
+    layout: ParticipantChunks
+    is_reference: bool
+    estimator: Estimator | None = None  # unless it is exact
+    key: bytes = b""
+    steps: list[Step] = field(default_factory=list)
+
+    def job(self, goal: Goal) -> Job:
+        cost = self.layout.all_pairs_words()
+        if self.estimator:
+            first = FIRST_WORDS_PER_TOPIC * len(self.layout.topics)
+            cost = min(cost, goal.likely_words(self.steps[-1]) if self.steps else first)
+            cost += self.estimator.embedding_cost()
+        return Job(self.participant, self.key, cost, partial(_steps, goal), self)
+
+    def take(self, stored: list[Any]) -> None:
+        self.steps = [Step(list(map(Similarity._make, rows)), *rest) for rows, *rest in stored]
+
+
+def score_attempts(
+    attempts: list[Attempt], session: Session, version: int
+) -> tuple[list[Step], Goal]:
+    """The step at which each one ends, and the goal that it ends for."""
+    _plan(attempts, session, version)
+    goal = Goal.first(session.settings)
+    jobs = [attempt.job(goal) for attempt in attempts]
+    stored = run_jobs(jobs, session, "Scoring", partial(_announce_first, session))
+    for attempt, steps in zip(attempts, stored, strict=True):
+        attempt.take(steps)
+    while True:
+        # The first step that will do, so that any which the cache holds beyond it change nothing.
+        ends = [next(filter(goal.ends_at, attempt.steps)) for attempt in attempts]
+        reference = [
+            row
+            for attempt, end in zip(attempts, ends, strict=True)
+            if attempt.is_reference
+            for row, subtasks in zip(end.similarities, attempt.layout.subtasks, strict=True)
+            for _ in subtasks
+        ]
+        if (tighter := goal.tightened(reference)) is goal:
+            return ends, goal
+        goal = tighter
+        if short := [one for one in attempts if not any(map(goal.ends_at, one.steps))]:
+            _refine(short, goal, session)
+
+
+def _plan(attempts: list[Attempt], session: Session, version: int) -> None:
+    """Settle who is exact. No attempt outside the reference bears on another."""
+    settings, scorer = session.settings, session.identity("similarity_model")
+    quick = QUICK_WORDS_IN_FLOAT16 if session.precision == "float16" else QUICK_WORDS
+    in_reference = sum(one.layout.all_pairs_words() for one in attempts if one.is_reference)
+    for attempt in attempts:
+        words, inputs = attempt.layout.all_pairs_words(), [attempt.layout.content, scorer]
+        is_tiny = words <= (
+            settings["scoring_effort"] * FIRST_WORDS_PER_TOPIC * len(attempt.layout.topics)
+        )
+        is_quick = settings["scoring"] == "auto" and max(words, in_reference) <= quick
+        if not (settings["scoring"] == "exact" or is_quick or is_tiny):
+            attempt.estimator = Estimator(attempt.layout)
+            inputs += [session.identity("embedding_model"), *map(settings.get, ESTIMATES_DEPEND_ON)]
+        attempt.key = digest("similarity", version, inputs)
+
+
+def _steps(goal: Goal, attempt: Attempt, session: Session) -> list[Step]:
+    """From the first again: the cache has the scores of those that were taken before."""
+    if not attempt.estimator:
+        return [exact_step(attempt.layout, session)]
+    steps, coming = [], attempt.estimator.steps(session)
+    while not (steps and goal.ends_at(steps[-1])):
+        steps.append(next(coming))
+    return steps
+
+
+def _refine(attempts: list[Attempt], goal: Goal, session: Session) -> None:
+    jobs = list({attempt.key: attempt.job(goal) for attempt in attempts}.values())
+    words = sum(job.cost - job.data.steps[-1].words for job in jobs)
+    plan = f"{len(jobs)} need more pairs for a standard error of {goal.error:.2g}"
+    _announce(plan, words, jobs[0].data.layout, session)
+    stored = do_jobs(jobs, session, "Scoring")
+    for attempt in attempts:
+        attempt.take(stored[attempt.key])
+
+
+def _announce_first(session: Session, jobs: list[Job]) -> None:
+    n_estimated = sum(bool(job.data.estimator) for job in jobs)
+    plan = (
+        f"{sum(job.data.layout.n_pairs() for job in jobs):,} pairs; "
+        f"{len(jobs) - n_estimated} exactly and {n_estimated} by estimate"
+        f"{', starting with a small sample' if n_estimated else ''}"
+    )
+    _announce(plan, sum(job.cost for job in jobs), jobs[0].data.layout, session)
+
+
+def _announce(plan: str, words: int, layout: ParticipantChunks, session: Session) -> None:
+    if session.settings["scheduler_address"]:
+        say(f"Scoring: {plan}, on the cluster.")
+    elif words <= QUICK_WORDS:  # not worth the seconds that timing the model takes
+        say(f"Scoring: {plan}, in {session.precision}: a few minutes at most.")
+    else:
+        seconds = words / _words_per_second(layout, session)
+        say(
+            f"Scoring: {plan}, in {session.precision}: "
+            f"about {tqdm.format_interval(seconds)}, less what the cache holds."
+        )
+
+
+def _words_per_second(layout: ParticipantChunks, session: Session) -> float:
+    scorer, size = session.scorer(), SIZES[1]
+    n_pairs = PROBE_PAIRS_PER_THREAD * min(session.threads, 16)
+    passages, report = layout.passages, layout.report
+    columns, rows = (np.resize(side.numbers(size), n_pairs) for side in (passages, report))
+    pairs = [
+        (passages.words[column], report.words[row])
+        for column, row in zip(columns, rows, strict=True)
+    ]
+    started = time.perf_counter()
+    scorer.score(pairs, session.threads)
+    return float(passages.n_words[columns].sum() + report.n_words[rows].sum()) / (
+        time.perf_counter() - started
+    )
