@@ -43,7 +43,7 @@
 {# dbt needs these while it parses, before the plugin can be asked. #}
 {% macro seed_names(optional_only=false) %}
     {% set required = ['participants', 'utterances', 'regressions', 'stop_words'] %}
-    {% set optional = ['attempts', 'subtasks', 'dependencies', 'codebook', 'codes', 'coverage', 'reports', 'grades'] %}
+    {% set optional = ['attempts', 'subtasks', 'dependencies', 'codebook', 'codes', 'coverage', 'settlements', 'reports', 'grades'] %}
     {{ return(([] if optional_only else required) + optional) }}
 {% endmacro %}
 

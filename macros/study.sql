@@ -68,6 +68,7 @@
 {% endmacro %}
 
 
-{% macro covers(coverage, turn) -%}
-    {{ turn }} between coalesce({{ coverage }}.first_turn, {{ turn }}) and coalesce({{ coverage }}.last_turn, {{ turn }})
+{% macro covers(coverage, said) -%}
+    {{ said }}.turn between coalesce({{ coverage }}.first_turn, {{ said }}.turn) and coalesce({{ coverage }}.last_turn, {{ said }}.turn)
+    and {{ said }}.speaker = coalesce({{ coverage }}.speaker, {{ said }}.speaker)
 {%- endmacro %}

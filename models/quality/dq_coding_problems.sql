@@ -67,4 +67,10 @@ select
 from codes
 inner join coverage using (participant_id, coder)
 group by all
-having not bool_or({{ covers('coverage', 'codes.turn') }})
+having not bool_or({{ covers('coverage', 'codes') }})
+
+union all by name
+select 'settled_without_code' as rule, 'settlements' as seed, source_row, participant_id
+from {{ ref('stg_settlements') }}
+anti join codes using (participant_id, turn, speaker, code)
+where applies

@@ -71,6 +71,11 @@ from cells
 where is_count and value is not null and coalesce(try_cast(meaning as integer), -1) < 0
 
 union all by name
+select 'not_yes_or_no' as rule, seed, source_row, value, name as subject
+from cells
+where value is not null and if(name in ('blind', 'applies'), atwork_yes_or_no(value) is null, false)
+
+union all by name
 select 'damaged_id' as rule, seed, source_row, value
 from cells
 where seed in ('participants', 'subtasks') and is_key and atwork_looks_damaged(value)

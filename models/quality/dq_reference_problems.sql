@@ -30,7 +30,9 @@ homes (kind, remedy) as (
 used as (
     select seed, source_row, participant_id, points_at as kind, meaning as id
     from {{ ref('stg_cells') }}
-    where points_at is not null and (points_at != 'parent' or value is not null)
+    where
+        points_at is not null
+        and (value is not null or (points_at != 'parent' and (seed, name) != ('coverage', 'speaker')))
     union all
     select 'dbt_project.yml', null, null, 'coder_rule', coder_rule from {{ ref('stg_settings') }}
     union all

@@ -46,6 +46,11 @@ with errors (rule, wording, remedy) as (
         'The quote repeats in its utterance, and quote_start is not where one of them starts.',
         'Count the characters before the quote, with a line break as one.'
     ),
+    ('not_yes_or_no', 'The cell {value} of {subject} is unclear.', 'Write true or false.'),
+    (
+        'settled_without_code', 'The code is settled as applying, but no coder gave it there.',
+        'Correct the row, or add the code to codes.csv.'
+    ),
     ('coverage_reversed', 'first_turn is after last_turn.', 'Swap them.'),
     (
         'code_outside_coverage',

@@ -38,6 +38,8 @@ models:
         description: The coded words; null for the whole utterance.
       - name: quote_start
         description: Where the quote starts, in code points from 0.
+      - name: is_blind
+        description: It was given blind, in the random sample.
 
   - name: stg_coverage
     description: One row per row of coverage.csv.
@@ -55,6 +57,31 @@ models:
         description: The first turn read; null from the start.
       - name: last_turn
         description: The last turn read; null to the end.
+      - name: speaker
+        description: The one speaker read; null for both.
+      - name: is_blind
+        description: It was read blind, in the random sample.
+
+  - name: stg_settlements
+    description: One row per row of settlements.csv.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [source_row]}
+    columns:
+      - name: source_row
+        description: The row of the seed file, counted as a spreadsheet shows it.
+      - name: participant_id
+        description: The participant.
+      - name: turn
+        description: The turn, numbered through the participant's whole transcript.
+      - name: speaker
+        description: Either user or assistant.
+      - name: code
+        description: A subtask id, or an inductive code of the codebook.
+      - name: applies
+        description: Whether the code counts; null until it is settled.
+      - name: settled_by
+        description: Who settled it.
 
   - name: stg_dependencies
     description: One row per row of dependencies.csv.

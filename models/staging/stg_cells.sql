@@ -35,4 +35,4 @@ from cells
 inner join rules using (seed, name)
 where
     rules.is_key or rules.is_needed or rules.is_count or rules.points_at is not null
-    or name in ('coder', 'cohort', 'task')
+    or name in ('coder', 'cohort', 'task', 'blind', 'applies')

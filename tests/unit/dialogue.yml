@@ -26,9 +26,19 @@ unit_tests:
           p,1,user,A,b,true
           p,1,user,A,b,true
           p,2,user,A,NEXT,false
+          p,1,user,A,settled_in,true
+          p,2,user,B,settled_out,true
+      - input: ref('stg_settlements')
+        format: csv
+        rows: |
+          participant_id,turn,speaker,code,applies
+          p,1,user,b,
+          p,1,user,settled_in,true
+          p,2,user,settled_out,false
     expect:
       rows:
         - {turn: 1, code: a, is_subtask: true}
+        - {turn: 1, code: settled_in, is_subtask: true}
         - {turn: 2, code: NEXT, is_subtask: false}
 
   - name: attention_is_split_and_accumulates

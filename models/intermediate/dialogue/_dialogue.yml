@@ -1,6 +1,6 @@
 models:
   - name: int_codes
-    description: One row per utterance and code that coder_rule accepts (Section 3.4).
+    description: One row per utterance and code that coder_rule or a settlement accepts (Section 3.4).
     data_tests:
       - unique_key:
           arguments: {columns: [participant_id, turn, speaker, code]}

@@ -5,6 +5,13 @@ with readings as (
         count(*) over (partition by participant_id, turn, speaker, is_subtask) as n_readers
     from {{ ref('int_readings') }}
     where is_counted
+),
+
+-- One coder's set is taken as they gave it.
+settlements as (
+    select participant_id, turn, speaker, code, applies
+    from {{ ref('stg_settlements') }}
+    where {{ setting('coder_rule') }} in ('any', 'majority')
 )
 
 select
@@ -12,12 +19,16 @@ select
     utterances.task,
     turn,
     speaker,
-    codes.code,
+    code,
     utterances.step,
     is_subtask,
     list_sort(list(distinct coder)) as coders
 from {{ ref('stg_codes') }} as codes
 inner join readings using (participant_id, turn, speaker, coder, is_subtask)
 inner join {{ ref('int_utterances') }} as utterances using (participant_id, turn, speaker)
+left join settlements using (participant_id, turn, speaker, code)
 group by all
-having {{ setting('coder_rule') }} != 'majority' or count(distinct coder) > max(n_readers) / 2
+having coalesce(
+    bool_or(settlements.applies),
+    {{ setting('coder_rule') }} != 'majority' or count(distinct coder) > max(n_readers) / 2
+)

@@ -111,6 +111,8 @@ models:
         description: The reading was for subtasks, and not for inductive codes.
       - name: is_counted
         description: coder_rule counts this coder.
+      - name: is_blind
+        description: All of this coder's work on the participant is marked blind.
 
   - name: int_times
     description: One row per row of utterances.csv that has a time.

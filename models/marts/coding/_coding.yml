@@ -20,6 +20,8 @@ models:
         description: Readers who gave the code.
       - name: withheld_by
         description: Readers who did not.
+      - name: settled_as
+        description: Whether settlements.csv says that the code applies; null if it is not settled.
       - name: text
         description: The text. It is a participant's, so keep it private.
 

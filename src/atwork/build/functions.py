@@ -80,6 +80,7 @@ PURE_FUNCTIONS = {
     "is_not_applicable": Function(cells.is_not_applicable, "varchar", "boolean"),
     "is_exclusion": Function(cells.is_exclusion, "varchar", "boolean"),
     "grade": Function(cells.read_grade, "varchar bigint bigint", "integer"),
+    "yes_or_no": Function(cells.yes_or_no, "varchar", "boolean"),
     "looks_damaged": Function(cells.looks_damaged, "varchar", "boolean"),
     "time": Function(cells.read_time, "varchar boolean", "timestamp"),
     "regression_fault": Function(

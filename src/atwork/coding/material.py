@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from atwork.coding.sentences import Span, sentence_spans
 from atwork.errors import AtworkError
-from atwork.study.cells import is_exclusion
+from atwork.study.cells import is_exclusion, yes_or_no
 from atwork.study.folders import seed_files
 from atwork.study.seeds import MAIN, read_seed
 
@@ -138,6 +138,14 @@ def whole_number(row: Cells, column: str) -> int | None:
     if not (found := WHOLE_NUMBER.fullmatch(cell)):
         raise BadRow(f"Its {column} is not a whole number.")
     return int(found[1])
+
+
+def flag(row: Cells, column: str) -> bool | None:
+    if not (cell := row.get(column)):
+        return None
+    if (found := yes_or_no(cell)) is None:
+        raise BadRow(f"Its {column} must be true, false or blank.")
+    return found
 
 
 def _participant(row: Cells) -> tuple[str, bool]:

@@ -10,10 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwork.coding.material import (
+    SPEAKERS,
     BadRow,
     Cells,
     Material,
+    Place,
     Utterance,
+    flag,
     place_of,
     rows_of,
     whole_number,
@@ -30,6 +33,7 @@ class Coding(NamedTuple):
     code: int
     utterance: int | None  # none for an excluded person, whose codes only show the coder's passes
     sentences: Sequence[int] = ()
+    is_blind: bool = False
 
 
 class Stretch(NamedTuple):
@@ -37,10 +41,17 @@ class Stretch(NamedTuple):
     participant_id: str
     first_turn: int | None = None
     last_turn: int | None = None
+    speaker: str | None = None
+    is_blind: bool = False
 
-    def covers(self, turn: int) -> bool:
+    def covers(self, place: Place) -> bool:
+        _, turn, speaker = place
         first, last = (turn if end is None else end for end in (self.first_turn, self.last_turn))
-        return first <= turn <= last
+        return first <= turn <= last and self.speaker in (None, speaker)
+
+
+# Whether the code applies, by the numbers of an utterance and a code.
+Settlements = dict[tuple[int, int], bool]
 
 
 class Pass(NamedTuple):
@@ -51,6 +62,7 @@ class Pass(NamedTuple):
     is_example: NDArray[np.bool_]  # someone who counts has, so a code that it lacks is a no
     by_utterance: NDArray[np.bool_]
     by_sentence: NDArray[np.bool_]
+    is_blind: NDArray[np.bool_]  # someone who counts read the utterance blind
 
 
 def read_codings(folder: Path, material: Material) -> list[Coding]:
@@ -66,7 +78,7 @@ def read_codings(folder: Path, material: Material) -> list[Coding]:
             raise BadRow("No utterance has its participant, turn and speaker.")
         start = whole_number(row, "quote_start") or 0
         quoted = quoted_sentences(material.utterances[number], row.get("quote") or "", start)
-        return Coding(coder, code, number, quoted)
+        return Coding(coder, code, number, quoted, bool(flag(row, "blind")))
 
     return list(rows_of(folder, "codes", coding))
 
@@ -75,10 +87,29 @@ def read_coverage(folder: Path, material: Material) -> list[Stretch]:
     def stretch(row: Cells) -> Stretch:
         if not row["coder"] or row["participant_id"] not in material.participants:
             raise BadRow("It needs a coder, and someone in participants.csv.")
-        turns = (whole_number(row, column) for column in ("first_turn", "last_turn"))
-        return Stretch(row["coder"], row["participant_id"] or "", *turns)
+        return stretch_of(row)
 
     return list(rows_of(folder, "coverage", stretch))
+
+
+def stretch_of(row: Cells) -> Stretch:
+    if (speaker := (row.get("speaker") or "").lower() or None) not in (None, *SPEAKERS):
+        raise BadRow("Its speaker must be user, assistant or blank.")
+    first, last = (whole_number(row, column) for column in ("first_turn", "last_turn"))
+    coder, who = row["coder"] or "", row["participant_id"] or ""
+    return Stretch(coder, who, first, last, speaker, bool(flag(row, "blind")))
+
+
+def read_settlements(folder: Path, material: Material) -> Settlements:
+    numbers = {code.code: number for number, code in enumerate(material.codes)}
+    rows = rows_of(
+        folder, "settlements", lambda row: (place_of(row), row["code"], flag(row, "applies"))
+    )
+    return {
+        (material.index[place], numbers[code]): applies
+        for place, code, applies in rows
+        if applies is not None and place in material.index and code in numbers
+    }
 
 
 def quoted_sentences(utterance: Utterance, quote: str, start: int) -> Sequence[int]:
@@ -102,12 +133,18 @@ def _visible(text: str) -> str:
 
 
 def passes(
-    material: Material, codings: Sequence[Coding], coverage: Sequence[Stretch], coder_rule: str
+    material: Material,
+    codings: Sequence[Coding],
+    coverage: Sequence[Stretch],
+    coder_rule: str,
+    settlements: Settlements | None = None,
 ) -> Iterator[Pass]:
     """One for the subtasks and one for the inductive codes, where the study has any."""
     coders = {given.coder for given in codings}
     if coders and coder_rule not in ("any", "majority", *coders):
         raise AtworkError(f"coder_rule is '{coder_rule}', but no coder in codes.csv has that name.")
+    settled = (settlements or {}) if coder_rule in ("any", "majority") else {}
+    sighted = _sighted(material, codings, coverage)
     for is_subtask in (True, False):
         codes = [n for n, code in enumerate(material.codes) if code.is_subtask == is_subtask]
         if not codes:
@@ -116,7 +153,22 @@ def passes(
         # A coder makes the passes that they have a code of; one with no code at all makes both.
         makers = {found.coder for found in given} | ({row.coder for row in coverage} - coders)
         readers = _readers(material, given if is_subtask else codings, coverage, is_subtask)
-        yield _settle(material, codes, given, [names & makers for names in readers], coder_rule)
+        readers = [names & makers for names in readers]
+        yield _count(material, codes, given, readers, coder_rule, settled, sighted)
+
+
+def _sighted(
+    material: Material, codings: Sequence[Coding], coverage: Sequence[Stretch]
+) -> dict[str, set[str]]:
+    """For each participant, the coders whose work on them was not all blind."""
+    found = defaultdict(set)
+    for coding in codings:
+        if coding.utterance is not None and not coding.is_blind:
+            found[material.utterances[coding.utterance].place.participant_id].add(coding.coder)
+    for stretch in coverage:
+        if not stretch.is_blind:
+            found[stretch.participant_id].add(stretch.coder)
+    return found
 
 
 def _readers(
@@ -135,18 +187,20 @@ def _readers(
         declared[stretch.participant_id].append(stretch)
     return [
         (implied[whole(utterance)] - {stretch.coder for stretch in stretches})
-        | {stretch.coder for stretch in stretches if stretch.covers(utterance.place.turn)}
+        | {stretch.coder for stretch in stretches if stretch.covers(utterance.place)}
         for utterance in material.utterances
         for stretches in [declared[utterance.place.participant_id]]
     ]
 
 
-def _settle(
+def _count(
     material: Material,
     codes: list[int],
     codings: Sequence[Coding],
     readers: list[set[str]],
     coder_rule: str,
+    settled: Settlements,
+    sighted: dict[str, set[str]],
 ) -> Pass:
     givers: defaultdict[tuple[int, int], list[Coding]] = defaultdict(list)
     for coding in codings:
@@ -165,9 +219,15 @@ def _settle(
     for (number, column), given in givers.items():
         counted = [coding for coding in given if coding.coder in readers[number]]
         needed = len(readers[number]) / 2 if coder_rule == "majority" else 0
-        if len({coding.coder for coding in counted}) > needed:
+        if settled.get((number, codes[column]), len({one.coder for one in counted}) > needed):
             by_utterance[number, column] = True
             for coding in counted:
                 by_sentence[material.starts[number] + np.array(coding.sentences), column] = True
     is_example = np.array([bool(names) for names in readers])
-    return Pass(np.array(codes), is_open, is_example, by_utterance, by_sentence)
+    is_blind = np.array(
+        [
+            bool(names - sighted[said.place.participant_id])
+            for names, said in zip(readers, material.utterances, strict=True)
+        ]
+    )
+    return Pass(np.array(codes), is_open, is_example, by_utterance, by_sentence, is_blind)

@@ -9,7 +9,7 @@ from typing import Any
 
 from atwork.coding.embeddings import ROLE, embed_material
 from atwork.coding.material import Material, Place, read_material
-from atwork.coding.passes import Pass, passes, read_codings, read_coverage
+from atwork.coding.passes import Pass, passes, read_codings, read_coverage, read_settlements
 from atwork.coding.suggester import Suggester, Suggestion
 from atwork.errors import AtworkError
 from atwork.language.session import Session
@@ -42,7 +42,8 @@ def suggest_study(folder: Path) -> list[str]:
                 "The study has no utterances to code. Run `atwork import transcripts`."
             )
         decided = read_codings(folder, material), read_coverage(folder, material)
-        both = list(passes(material, *decided, settings["coder_rule"]))
+        settled = read_settlements(folder, material)
+        both = list(passes(material, *decided, settings["coder_rule"], settled))
         suggestions = []
         if any(coded.is_open.any() for coded in both):
             say(f"Embedding {material.starts[-1]:,} sentences, less what the cache holds.")

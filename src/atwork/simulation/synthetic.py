@@ -21,6 +21,7 @@ TRUE_EFFECTS = {"in_transcript": 0.3, "reuse": 2.0, "scattered_response": -0.9}
 CUTPOINTS = (-3.0, -1.8, -0.6, 0.8, 2.4)
 INTERCEPT_SD, MENTION_SLOPE_SD, REUSE_SLOPE_SD = 1.1, 0.6, 1.4
 SENTENCE_WORDS = 21
+UNUSED_FROM = ("sent_at", "task", "blind")  # the first column of a seed that is left out
 CODEBOOK = (("NEXT", "Model suggests next steps"), ("SOURCE", "Person asks for sources"))
 
 
@@ -66,12 +67,11 @@ def write_study(folder: Path, size: Size, seed: int) -> None:
         "dependencies",
         "codebook",
         "codes",
-        "coverage",
         "reports",
         "grades",
     ):
         header = LAYOUTS[name].columns + ("years_experience",) * (name == "participants")
-        header = tuple(takewhile(lambda column: column not in ("sent_at", "task"), header))
+        header = tuple(takewhile(lambda column: column not in UNUSED_FROM, header))
         with (folder / "seeds" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([header, *tables[name]])
     truth = {"synthetic": True, "seed": seed, "size": asdict(size), "true_effects": TRUE_EFFECTS}

@@ -48,6 +48,11 @@ def read_grade(cell: str, lowest: int, highest: int) -> int | None:
     return int(found[1] or found[2]) if (found := GRADE.fullmatch(text)) else None
 
 
+def yes_or_no(cell: str) -> bool | None:
+    """None if it is neither."""
+    return {0: False, 1: True, None: None}.get(read_grade(cell, 0, 1))
+
+
 def looks_damaged(identifier: str) -> bool:
     """Whether it is what a spreadsheet makes of an id that it takes for a date or a number."""
     return bool(DAMAGED_ID.fullmatch(identifier))

@@ -59,8 +59,18 @@ LAYOUTS = {
     ),
     "dependencies": _layout("before_id after_id"),
     "codebook": _layout("code name", "description", key="code", filled="code"),
-    "codes": _layout("participant_id turn speaker code", "coder quote quote_start", filled="turn"),
-    "coverage": _layout("coder participant_id", "first_turn last_turn", filled="coder"),
+    "codes": _layout(
+        "participant_id turn speaker code", "coder quote quote_start blind", filled="turn"
+    ),
+    "coverage": _layout(
+        "coder participant_id", "first_turn last_turn speaker blind", filled="coder"
+    ),
+    "settlements": _layout(
+        "participant_id turn speaker code applies",
+        "settled_by",
+        key="participant_id turn speaker code",
+        filled="turn",
+    ),
     "reports": _layout("participant_id text", "document task"),
     "grades": _layout(
         "participant_id subtask_id",

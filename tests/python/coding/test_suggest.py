@@ -20,7 +20,7 @@ from studies import (
 
 from atwork.cli.main import cli
 from atwork.coding.material import read_material
-from atwork.coding.passes import passes, read_codings, read_coverage
+from atwork.coding.passes import passes, read_codings, read_coverage, read_settlements
 from atwork.errors import AtworkError
 from atwork.language.session import Session
 from atwork.study import folders
@@ -200,7 +200,17 @@ def test_a_build_reads_the_coding_alike_and_never_the_suggestions(study):
     tasks = [row | {"task": "memo" if row["turn"] < 4 else "plan"} for row in UTTERANCES]
     write_seed(study, "utterances", tasks)
     write_seed(study, "codebook", "code,name\nN,Next\n")
-    write_seed(study, "coverage", "coder,participant_id,first_turn,last_turn\nBo,A,2,5\nBo,D,,1\n")
+    write_seed(
+        study,
+        "coverage",
+        "coder,participant_id,first_turn,last_turn,speaker,blind\n"
+        "Bo,A,2,5,,true\nBo,D,,1,,Yes\nBo,C,1,2,Assistant,\nBo,C,3,3,,true\n",
+    )
+    write_seed(
+        study,
+        "settlements",
+        "participant_id,turn,speaker,code,applies\nA,3,user,4,TRUE\nB,4,user,5,no\nA,1,user,2,\n",
+    )
     write_seed(
         study,
         "codes",
@@ -220,7 +230,14 @@ def test_a_build_reads_the_coding_alike_and_never_the_suggestions(study):
     material = read_material(study)
     places = [place(said.place._asdict()) for said in material.utterances]
     decided = read_codings(study, material), read_coverage(study, material)
-    for coded, kind in zip(passes(material, *decided, "majority"), ("", "not"), strict=True):
+    both = passes(material, *decided, "majority", read_settlements(study, material))
+    assert {place(row) for row in query(study, "from int_codes where is_subtask")} >= {
+        place({"participant_id": "A", "turn": 3, "speaker": "user"})
+    }
+    for coded, kind in zip(both, ("", "not"), strict=True):
+        blind = query(study, f"from int_readings where {kind} is_subtask and is_blind")
+        assert {row["participant_id"] for row in blind} == {"D"}
+        assert {places[number] for number in coded.is_blind.nonzero()[0]} == set(map(place, blind))
         which = f"where {kind} is_subtask and participant_id != 'E'"
         assert {places[number] for number in (~coded.is_open).nonzero()[0]} == set(
             map(place, query(study, f"from int_readings {which}"))

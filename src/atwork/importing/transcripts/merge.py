@@ -73,6 +73,10 @@ class Merger:
     def codes(self) -> dict[str, list[Cells]]:
         return self.draft.table("codes").by("participant_id")
 
+    @cached_property
+    def settlements(self) -> dict[str, list[Cells]]:
+        return self.draft.table("settlements").by("participant_id")
+
     def merge(self, who: str, conversations: Sequence[Conversation]) -> None:
         held = in_order(self.task.among(self.held[who]))
         others = in_order([row for row in self.held[who] if not self.task.has(row)])
@@ -203,6 +207,14 @@ class Merger:
         if self.codes[who] and len(pairs) < len(new):
             self.draft.warn(f"{who} has codes, so the new text counts as read until you code it.")
         self._move_coverage(who, moves)
+        self._move_settlements(who, moves)
+
+    def _move_settlements(self, who: str, moves: dict[Place, int]) -> None:
+        for row in self.settlements[who]:
+            if (spot := place(row, "settlements")) in moves:
+                row["turn"] = str(moves[spot])
+            else:
+                self.draft.table("settlements").swap([row], [], [])
 
     def _move_coverage(self, who: str, moves: dict[Place, int]) -> None:
         if all(turn == moved for (turn, _), moved in moves.items()):
