@@ -9,7 +9,9 @@ import click
 from atwork.cli import (
     build,
     check,
+    code,
     export,
+    grade,
     importing,
     new,
     power,
@@ -28,7 +30,20 @@ def cli() -> None:
     """Measure how people use a chat model in real work, and whether it helped."""
 
 
-for module in (new, simulate, importing, suggest, check, build, report, power, export, withdraw):
+for module in (
+    new,
+    simulate,
+    importing,
+    code,
+    suggest,
+    grade,
+    check,
+    build,
+    report,
+    power,
+    export,
+    withdraw,
+):
     cli.add_command(module.command)
 
 

@@ -38,6 +38,8 @@ class Utterance(NamedTuple):
     task: str
     text: str
     spans: list[Span]  # of its sentences; a blank utterance has one, which is empty
+    conversation: str = ""
+    attached_from: str = ""
 
     @property
     def sentences(self) -> list[str]:
@@ -101,7 +103,9 @@ def read_material(folder: Path) -> Material:
             raise BadRow("An earlier row has the same participant, turn and speaker.")
         places.add(place)
         text = row["text"] or ""
-        return Utterance(place, row.get("task") or MAIN, text, sentence_spans(text) or [(0, 0)])
+        spans, task = sentence_spans(text) or [(0, 0)], row.get("task") or MAIN
+        context = row.get("conversation_id") or "", row.get("attached_from") or ""
+        return Utterance(place, task, text, spans, *context)
 
     excluded = frozenset(name for name, is_excluded in people.items() if is_excluded)
     said = rows_of(folder, "utterances", utterance)

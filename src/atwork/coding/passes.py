@@ -63,6 +63,12 @@ class Pass(NamedTuple):
     by_utterance: NDArray[np.bool_]
     by_sentence: NDArray[np.bool_]
     is_blind: NDArray[np.bool_]  # someone who counts read the utterance blind
+    readers: list[set[str]]  # of each utterance, whether they count or not
+
+
+def read_passes(folder: Path, material: Material, coder_rule: str) -> list[Pass]:
+    decided = read_codings(folder, material), read_coverage(folder, material)
+    return list(passes(material, *decided, coder_rule, read_settlements(folder, material)))
 
 
 def read_codings(folder: Path, material: Material) -> list[Coding]:
@@ -211,7 +217,7 @@ def _count(
                     "`atwork check` says where."
                 )
             givers[coding.utterance, codes.index(coding.code)].append(coding)
-    is_open = np.array([not names for names in readers])
+    is_open, everyone = np.array([not names for names in readers]), readers
     if coder_rule not in ("any", "majority"):
         readers = [names & {coder_rule} for names in readers]
     by_utterance = np.zeros((len(readers), len(codes)), bool)
@@ -230,4 +236,4 @@ def _count(
             for names, said in zip(readers, material.utterances, strict=True)
         ]
     )
-    return Pass(np.array(codes), is_open, is_example, by_utterance, by_sentence, is_blind)
+    return Pass(np.array(codes), is_open, is_example, by_utterance, by_sentence, is_blind, everyone)

@@ -2,23 +2,21 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from atwork.coding.embeddings import ROLE, embed_material
 from atwork.coding.material import Material, Place, read_material
-from atwork.coding.passes import Pass, passes, read_codings, read_coverage, read_settlements
+from atwork.coding.passes import Pass, read_passes
 from atwork.coding.suggester import Suggester, Suggestion
 from atwork.errors import AtworkError
 from atwork.language.session import Session
 from atwork.study import folders, store
 from atwork.study.folders import SUGGESTIONS
-from atwork.study.project import ProjectFile, located
 from atwork.study.scaffold import hide_suggestions_from_dbt
 from atwork.study.seeds import column_name
-from atwork.study.settings import settings_table
+from atwork.study.settings import study_settings
 from atwork.terminal import say
 
 COLUMNS = (*Place._fields, *Suggestion._fields[1:], "model")
@@ -31,7 +29,7 @@ def suggest_study(folder: Path) -> list[str]:
     with folders.exclusive(folder):
         store.recover(folder)
         _refuse_to_overwrite(folder / SUGGESTIONS)
-        settings, material = _settings(folder), read_material(folder)
+        settings, material = study_settings(folder, *SETTINGS), read_material(folder)
         if not material.codes:
             raise AtworkError(
                 "The study has no codes to suggest. Fill in seeds/subtasks.csv or "
@@ -41,9 +39,7 @@ def suggest_study(folder: Path) -> list[str]:
             raise AtworkError(
                 "The study has no utterances to code. Run `atwork import transcripts`."
             )
-        decided = read_codings(folder, material), read_coverage(folder, material)
-        settled = read_settlements(folder, material)
-        both = list(passes(material, *decided, settings["coder_rule"], settled))
+        both = read_passes(folder, material, settings["coder_rule"])
         suggestions = []
         if any(coded.is_open.any() for coded in both):
             say(f"Embedding {material.starts[-1]:,} sentences, less what the cache holds.")
@@ -65,14 +61,6 @@ def _refuse_to_overwrite(path: Path) -> None:
     lines = path.read_bytes().decode("utf-8-sig", "replace").split(None, 1) if path.exists() else []
     if lines and not all(column in column_name(lines[0]) for column in COLUMNS):
         raise AtworkError(f"{path} has other columns than `atwork suggest` writes. Rename it.")
-
-
-def _settings(folder: Path) -> dict[str, Any]:
-    given = {name: ProjectFile(folder).vars.get(name) for name in SETTINGS}
-    settings = settings_table(folder, json.dumps(given, default=str)).row(0, named=True)
-    for fault in settings["problems"][:1]:
-        raise AtworkError(f"{fault['problem']} {fault['remedy']}")
-    return located(settings, folder)
 
 
 def _render(suggestions: Sequence[Suggestion], model: str) -> bytes:

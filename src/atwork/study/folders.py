@@ -23,6 +23,7 @@ DATABASE_OPTIONS: dict[str, Any] = {
 }
 CHECKS_PAGE = "checks/index.html"
 SUGGESTIONS = "seeds/suggestions.csv"
+LOCK_WAIT_SECONDS = 3  # an open page holds the lock for a moment at each save
 CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 
 
@@ -65,7 +66,7 @@ def exclusive(folder: Path) -> Iterator[None]:
     require_study(folder)
     lock = FileLock(folder / ".atwork.lock")
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=LOCK_WAIT_SECONDS)
     except Timeout:
         raise AtworkError(f"Another atwork command is at work in {folder}; wait for it.") from None
     try:

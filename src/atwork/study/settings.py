@@ -5,12 +5,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import polars as pl
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
-from atwork.study.project import FOLDERS, ProjectFile
+from atwork.errors import AtworkError
+from atwork.study.project import FOLDERS, ProjectFile, located
 from atwork.study.seeds import GRADES, LAYOUTS
 
 Names = Annotated[
@@ -34,6 +35,9 @@ class Settings(BaseModel):
         [], description="Cohorts that fix the usage scale and the norms for drift; [] is all."
     )
     coder_rule: str = Field("any", description="Whose codes count: any, majority, or a name.")
+    blind_share: float = Field(
+        0.2, ge=0, le=1, description="The share of transcripts that `atwork code` shows blind."
+    )
     distance_edges: Literal["all", "hierarchy"] = Field(
         "all", description="all, or hierarchy to leave dependencies out of distances."
     )
@@ -140,6 +144,15 @@ def settings_table(folder: Path, given_json: str) -> pl.DataFrame:
         "problems": problems,
     }
     return pl.DataFrame([row], schema=SCHEMA)
+
+
+def study_settings(folder: Path, *names: str) -> dict[str, Any]:
+    """For a command that needs no build: the named settings, and defaults for the rest."""
+    given = {name: ProjectFile(folder).vars.get(name) for name in names}
+    settings = settings_table(folder, json.dumps(given, default=str)).row(0, named=True)
+    for fault in settings["problems"][:1]:
+        raise AtworkError(f"{fault['problem']} {fault['remedy']}")
+    return located(settings, folder)
 
 
 def grade_names(scales_json: str) -> list[str]:

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import docx
 import networkx as nx
 import pytest
-from selenium import webdriver
+from browsers import open_chromium
 from selenium.webdriver.common.by import By
 from studies import build, make_study, run, succeeded, write_seed
 
@@ -103,13 +103,7 @@ def test_latex_word_svg_and_graphml_keep_text_as_text(with_text):
 
 @pytest.fixture
 def browser():
-    if not (driver := shutil.which("chromedriver")):
-        pytest.skip("Chromium and chromedriver are not installed")
-    options = webdriver.ChromeOptions()
-    for flag in ("--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
+    with open_chromium() as chromium:
         chromium.set_network_conditions(offline=True, latency=0, throughput=0)
         yield chromium
 

@@ -1,0 +1,1 @@
+"""The local pages on which people code transcripts and grade reports."""

@@ -1,0 +1,68 @@
+"""Keep the page's suggestions up with the coding, in the background."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from atwork.coding.embeddings import embed_material
+from atwork.coding.material import Material, Place, Utterance
+from atwork.coding.passes import read_passes
+from atwork.coding.run import SETTINGS
+from atwork.coding.suggester import Suggester, Suggestion
+from atwork.errors import AtworkError
+from atwork.language.session import Session
+from atwork.study.settings import study_settings
+from atwork.workbench.transcripts import Transcripts
+
+LEAST_REST_SECONDS = 1.0
+REST_PER_SECOND = 2  # of fitting, which leaves a laptop's cores mostly free
+
+
+class Learner:
+    def __init__(self, folder: Path, transcripts: Callable[[], Transcripts]) -> None:
+        self._folder, self._transcripts = folder, transcripts
+        self.notice: str | None = "Preparing suggestions. The first time takes a few minutes."
+        self._learnt: Transcripts | None = None
+        self._suggester: Suggester | None = None
+        # By text too, since an import may give a place to another utterance.
+        self._suggestions: dict[tuple[Place, str], dict[bool, list[Suggestion]]] = {}
+
+    def start(self) -> None:
+        threading.Thread(target=self._keep_up, daemon=True).start()
+
+    def suggestions(self, said: Utterance) -> list[Suggestion]:
+        by_pass = self._suggestions.get((said.place, said.text), {})
+        found = [one for shortlist in by_pass.values() for one in shortlist]
+        return sorted(found, key=lambda one: (not one.chosen, -one.probability))
+
+    def _keep_up(self) -> None:
+        while True:
+            started = time.monotonic()
+            try:
+                self.learn()
+            except (AtworkError, OSError) as error:
+                self._learnt, self.notice = None, f"No new suggestions: {error}"
+            time.sleep(LEAST_REST_SECONDS + REST_PER_SECOND * min(time.monotonic() - started, 10))
+
+    def learn(self) -> None:
+        if (transcripts := self._transcripts()) is self._learnt:
+            return
+        self._learnt, material = transcripts, transcripts.texts.material
+        settings = study_settings(self._folder, *SETTINGS)
+        for coded in read_passes(self._folder, material, settings["coder_rule"]):
+            if not self._suggester or self._suggester.material is not material:
+                self._suggester = Suggester(material, embed_material(material, Session(settings)))
+            self._keep(material, self._suggester.suggest(coded))
+        self.notice = None
+
+    def _keep(self, material: Material, suggestions: Iterable[Suggestion]) -> None:
+        """An utterance keeps its last ones when its first code makes it read."""
+        kinds = {code.code: code.is_subtask for code in material.codes}
+        fresh = defaultdict(list)
+        for one in suggestions:
+            fresh[one.place, kinds[one.code]].append(one)
+        for (place, kind), shortlist in fresh.items():
+            said = place, material.utterances[material.index[place]].text
+            self._suggestions[said] = self._suggestions.get(said, {}) | {kind: shortlist}
