@@ -107,6 +107,7 @@ class Withdrawal:
     def _redact_codebook(self, own: list[Cells], wording: OwnWording) -> None:
         """Codes are named and described with participants' words, and others may share them."""
         codebook, codes = self.draft.table("codebook"), self.draft.table("codes").by("code")
+        settled = self.draft.table("settlements").by("code")
         said = [(row.get("code"), fold(row.get("quote") or "")) for row in own]
         for row in list(codebook.rows):
             code = row["code"] or ""
@@ -115,12 +116,13 @@ class Withdrawal:
             )
             if is_quoted and not codes[code]:
                 codebook.swap([row], [], [])
+                self.draft.table("settlements").swap(settled[code], [], [])
                 continue
             for column, cell in row.items():
                 row[column] = cell and wording.redacted(cell, "[withdrawn]")
             while row["code"] != code and len(codebook.by("code")[row["code"] or ""]) > 1:
                 row["code"] = f"{row['code']}+"
-            for coding in codes[code]:
+            for coding in (*codes[code], *settled[code]):
                 coding["code"] = row["code"]
 
     def _prune_suggestions(self, former_codes: set[str]) -> SeedTable:

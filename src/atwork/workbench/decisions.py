@@ -4,7 +4,7 @@ change it, so that one sent twice, or from two tabs, does no harm."""
 from itertools import groupby
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field
 
 from atwork.coding.material import SPEAKERS, Place, place_of
 from atwork.importing.codes.locate import trimmed
@@ -14,7 +14,9 @@ from atwork.study.cells import fold
 from atwork.workbench.serving import Refused
 from atwork.workbench.transcripts import Span, Transcript, span_of
 
-Line = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f\xa0]*$")]
+Line = Annotated[
+    str, Field(pattern=r"^[^\x00]*$"), AfterValidator(lambda typed: " ".join(typed.split()))
+]
 
 
 class OnUtterance(BaseModel):

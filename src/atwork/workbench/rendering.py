@@ -91,9 +91,9 @@ class _Drawing:
             case "ordered_list_open":
                 yield f'<ol start="{int(token.attrs.get("start", 1))}">'
             case "softbreak" | "hardbreak":
-                yield "<br>"
+                yield "<br>\n"
             case _:
-                yield f"<{'/' * (token.nesting < 0)}{token.tag}>"
+                yield f"<{'/' * (token.nesting < 0)}{token.tag}>" + "\n" * token.block
 
     def _span(self, original: str) -> tuple[int, int]:
         """Where the next words are. Those that the parser has changed take up no room."""

@@ -61,7 +61,7 @@ def known_spelling(name: str, known: Iterable[str | None]) -> str:
 def new_page(name: str, folder: Path, decision: Any, decide: Callable[..., None]) -> Blueprint:
     """A page whose decisions, of the given type, are each entered in a draft of the seeds."""
     page = Blueprint(name, __name__, static_folder="static")
-    batch = TypeAdapter(list[decision])
+    read = TypeAdapter(decision).validate_python
     one_at_a_time = threading.Lock()
 
     @page.get("/")
@@ -70,22 +70,19 @@ def new_page(name: str, folder: Path, decision: Any, decide: Callable[..., None]
 
     @page.post("/decisions")
     def save() -> dict[str, Sequence[str]]:
-        decisions, refusals = batch.validate_python(request.json), []
+        decisions, refusals = request.json, []
         with one_at_a_time, drafting(folder) as draft:
             for one in decisions:
-                refusals += _refusal(decide, draft, one)
+                try:
+                    decide(draft, read(one))
+                except Refused as refusal:
+                    refusals.append(str(refusal))
+                except ValidationError:
+                    refusals.append("It holds a character or a value that a seed cannot.")
             draft.save()
         return {"refusals": refusals}
 
     return page
-
-
-def _refusal(decide: Callable[..., None], draft: Draft, decision: Any) -> list[str]:
-    try:
-        decide(draft, decision)
-    except Refused as refusal:
-        return [str(refusal)]
-    return []
 
 
 def secret_for(folder: Path, *purpose: str) -> str:
@@ -118,7 +115,6 @@ def guarded(page: Blueprint, secret: str) -> Flask:
 
     app.register_error_handler(AtworkError, lambda error: ({"error": str(error)}, 503))
     app.register_error_handler(Refused, lambda error: ({"error": str(error)}, 404))
-    app.register_error_handler(ValidationError, lambda _: ({"error": "Reload the page."}, 400))
     return app
 
 

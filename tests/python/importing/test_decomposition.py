@@ -85,11 +85,13 @@ def test_codes_and_grades_follow_renumbered_subtasks(study, refused):
     study.seed("dependencies", "before_id,after_id\n1,2\n")
     study.seed("codes", "participant_id,turn,speaker,code\nP,1,user,1\nP,2,user,2\n")
     study.seed("grades", "participant_id,subtask_id,completeness,output_quality\nP,2,1,1\n")
+    study.seed("settlements", "participant_id,turn,speaker,code,applies\nP,1,user,1,true\n")
     path = study.file("a.txt", "1 Forecast\n2 Data\n")
     refused("--replace", "decomposition", path)
     refused("(?s)--map.*2 'Model'", "decomposition", path, "--replace")
     study.run("decomposition", path, "--replace", "--map", "2=Forecast")
     assert study.rows("codes", "code") == ["2", "1"]
+    assert study.rows("settlements", "code") == ["2"]
     assert study.rows("grades", "subtask_id") == ["1"]
     assert study.rows("subtasks", "subtask_id description") == [("2", "mine"), ("1", "")]
     assert study.rows("dependencies", "before_id after_id") == [("2", "1")]

@@ -73,6 +73,8 @@ def study(tmp_path_factory, stand_ins):
     codes = read_rows(folder / "seeds" / "codes.csv")
     theirs = {"participant_id": "P1", "turn": 1, "speaker": "assistant", "code": "1.1"}
     write_seed(folder, "codes", [*codes, theirs, codes[0] | {"code": in_vivo}])
+    settled = {column: codes[0][column] for column in ("participant_id", "turn", "speaker")}
+    write_seed(folder, "settlements", [settled | {"code": in_vivo, "applies": "true"}])
     people = read_rows(folder / "seeds" / "participants.csv")
     write_seed(
         folder, "participants", [*people, {"participant_id": "X", "excluded": "pancreatitis"}]

@@ -141,7 +141,8 @@ def test_the_sample_is_a_fifth_and_a_newcomer_moves_at_most_one_out(ids, newcome
 def test_an_inductive_code_is_added_and_taken_back_unless_it_is_in_use(folder, coder):
     ann, new = coder("Ann"), {"kind": "define", "on": True, "code": "=Hedges, a lot"}
     assert (
-        ann.decide(new | {"description": "Says maybe"}, new, ann.on("A", 0, code=new["code"])) == []
+        ann.decide(new | {"description": "Says\xa0maybe"}, new, ann.on("A", 0, code=new["code"]))
+        == []
     )
     assert rows(folder, "codebook", "code", "description") == [(new["code"], "Says maybe")]
     assert "in use" in ann.decide(new | {"on": False})[0]
@@ -158,6 +159,8 @@ def test_a_refused_decision_costs_no_other(folder, coder):
         {"span": [-3, 2]},
         {"span": [8, 9]},
         {"who": "Out"},
+        {"kind": "define", "code": "a\0"},
+        {"kind": "define", "code": " "},
     ]
     decisions = [ann.on("A", 0, code="1.1") | fault for fault in faulty]
     assert len(ann.decide(*decisions, ann.on("A", 1, code="1.1"))) == len(faulty)

@@ -14,7 +14,7 @@ from atwork.importing.table import Cells
 from atwork.study.cells import fold
 
 SUFFIXES = (*documents.PLAIN, *sheets.SUFFIXES)
-REFERENCES = (("codes", "code"), ("grades", "subtask_id"))
+REFERENCES = (("codes", "code"), ("settlements", "code"), ("grades", "subtask_id"))
 
 
 def run(
