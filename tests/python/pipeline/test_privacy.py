@@ -116,7 +116,7 @@ def test_the_default_report_withholds_in_vivo_codes(folder):
 
 def test_a_build_forgets_someone_deleted_from_the_seeds(folder):
     assert {"study.duckdb", "report/index.html"} <= secrets_in(folder)
-    for name in ("participants", "utterances", "codes", "survey"):
+    for name in ("participants", "utterances", "codes", "settlements", "survey"):
         rows = read_rows(folder / "seeds" / f"{name}.csv")
         kept = [row for row in rows if {"P1", "X"}.isdisjoint(row.values())]
         write_seed(folder, name, [row for row in kept if "Acme" not in row.get("code", "")])
