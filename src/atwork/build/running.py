@@ -17,9 +17,7 @@ from atwork.build.inputs import Inputs
 from atwork.build.planning import Goal
 from atwork.errors import AtworkError
 from atwork.study import folders
-from atwork.study.delimited import NotText, decode
-from atwork.study.scaffold import upgrade
-from atwork.study.seeds import LAYOUTS, REQUIRED_SEEDS
+from atwork.study.scaffold import check_seed_files, upgrade
 from atwork.study.store import recover
 from atwork.terminal import say
 
@@ -80,7 +78,7 @@ def _vars_alone(arguments: Sequence[str]) -> dict[str, Any] | None:
 def prepare(folder: Path) -> None:
     """Call this under the study's lock."""
     recover(folder)
-    _check_seed_files(folder)
+    check_seed_files(folder)
     upgrade(folder)
 
 
@@ -89,26 +87,6 @@ def _check_database(folder: Path) -> None:
     if (folder / folders.DATABASE).exists():
         with folders.connect(folder, read_only=False):
             pass
-
-
-def _check_seed_files(folder: Path) -> None:
-    seeds = folders.seed_files(folder)
-    for path in seeds:
-        try:
-            decode(path.read_bytes())
-        except NotText as error:
-            raise AtworkError(f"{path}: {error}") from None
-    names = {path.stem for path in seeds}
-    for path in (folder / "seeds").glob("*"):
-        name = path.name.lower().partition(".")[0]
-        if name in LAYOUTS and name not in names and path.name != f"{name}.csv":
-            raise AtworkError(f"{path} would not be read. Save it as CSV, named {name}.csv.")
-    for name in REQUIRED_SEEDS:
-        if name not in names:
-            raise AtworkError(
-                f"{folder / 'seeds' / name}.csv is missing. "
-                "Restore it, or copy it from a new study."
-            )
 
 
 def dbt_build(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:

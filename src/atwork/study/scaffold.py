@@ -5,9 +5,10 @@ import shutil
 from pathlib import Path
 
 from atwork.errors import AtworkError
+from atwork.study.delimited import NotText, decode
 from atwork.study.folders import SUGGESTIONS, seed_files
 from atwork.study.release import PROJECT, refresh_vendor
-from atwork.study.seeds import LAYOUTS, read_seed
+from atwork.study.seeds import LAYOUTS, REQUIRED_SEEDS, read_seed
 
 STARTER_SEEDS = ("regressions", "stop_words")
 
@@ -97,6 +98,26 @@ def keep_codebook_out_of_git(folder: Path) -> None:
     lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
     if lines != (kept := [line for line in lines if line.strip() != b"!/seeds/codebook.csv"]):
         path.write_bytes(b"".join(kept))
+
+
+def check_seed_files(folder: Path) -> None:
+    seeds = seed_files(folder)
+    for path in seeds:
+        try:
+            decode(path.read_bytes())
+        except NotText as error:
+            raise AtworkError(f"{path}: {error}") from None
+    names = {path.stem for path in seeds}
+    for path in (folder / "seeds").glob("*"):
+        name = path.name.lower().partition(".")[0]
+        if name in LAYOUTS and name not in names and path.name != f"{name}.csv":
+            raise AtworkError(f"{path} would not be read. Save it as CSV, named {name}.csv.")
+    for name in REQUIRED_SEEDS:
+        if name not in names:
+            raise AtworkError(
+                f"{folder / 'seeds' / name}.csv is missing. "
+                "Restore it, or copy it from a new study."
+            )
 
 
 def holds_no_data(folder: Path) -> bool:

@@ -7,8 +7,10 @@ from typing import Any
 from flask import Blueprint, request
 
 from atwork.coding.material import Utterance
+from atwork.coding.passes import UNNAMED
 from atwork.errors import AtworkError
 from atwork.importing.draft import Draft, drafting
+from atwork.study.cache import digest
 from atwork.workbench import decisions, disagreements, outline
 from atwork.workbench.learning import Learner
 from atwork.workbench.rendering import as_markdown, as_plain
@@ -22,6 +24,9 @@ from atwork.workbench.transcripts import (
     span_of,
 )
 from atwork.workbench.watching import Watched
+
+SIGHTINGS = ".atwork-seen"
+KINDS = {True: "subtasks", False: "inductive codes"}
 
 Json = dict[str, Any]
 
@@ -64,24 +69,30 @@ class CodingPage:
         return [node._asdict() for node in nodes]
 
     def overview(self) -> Json:
-        rows = list(map(self._progress, self.transcripts().all.values()))
+        everyone = self.transcripts()
+        covered = everyone.covered(self.coder)
+        rows = [self._progress(one, covered[who]) for who, one in everyone.all.items()]
         return {"study": self.folder.resolve().name, "coder": self.coder, "transcripts": rows}
 
-    def _progress(self, transcript: Transcript) -> Json:
-        size, own = len(transcript.utterances), transcript.read_by(self.coder)
-        covered = set().union(*transcript.readings.values())
-        is_blind = transcript.is_blind_for(self.coder)
+    def _is_blind(self, transcript: Transcript) -> bool:
+        return transcript.is_blind_for(self.coder) and not self._sighting(transcript).exists()
+
+    def _sighting(self, transcript: Transcript) -> Path:
+        """An empty file, made when suggestions are shown, since the sample may grow later."""
+        return self.folder / SIGHTINGS / digest(self.coder, transcript.who).hex()
+
+    def _progress(self, transcript: Transcript, n_covered: int) -> Json:
+        own, is_blind = transcript.read_by(self.coder), self._is_blind(transcript)
+        others = transcript.readings.keys() - {self.coder}
+        # Every coder does the blind ones, which gives their agreement. They share the rest.
+        is_wanted = is_blind or not (n_covered or transcript.settlements)
         return {
             "who": transcript.who,
-            "size": size,
+            "size": len(transcript.utterances),
             "read": len(own),
-            "covered": len(covered),
             "blind": is_blind,
-            "others": sorted(
-                name or "unnamed" for name in transcript.readings.keys() - {self.coder}
-            ),
-            # Every coder does the blind ones, which gives their agreement. They share the rest.
-            "due": transcript.is_left_by(self.coder) or (not own and (is_blind or not covered)),
+            "others": sorted(name or UNNAMED for name in others),
+            "due": transcript.is_left_by(self.coder) if own else is_wanted,
         }
 
     def text(self) -> Json:
@@ -105,18 +116,25 @@ class CodingPage:
     def work(self) -> Json:
         everyone = self.transcripts()
         transcript = everyone.of(request.args["who"])
-        is_blind, read = transcript.is_blind_for(self.coder), transcript.read_by(self.coder)
-        codes, finished = transcript.codes_of(self.coder), everyone.n_finished
+        is_blind, read = self._is_blind(transcript), transcript.read_by(self.coder)
+        codes, closed = transcript.codes_of(self.coder), transcript.closed_to(self.coder)
+        if not is_blind and not (sighting := self._sighting(transcript)).exists():
+            sighting.parent.mkdir(exist_ok=True)
+            sighting.touch()
+        covered = everyone.covered(self.coder)
+        finished = sum(covered[who] == len(one.utterances) for who, one in everyone.all.items())
         return {
             "blind": is_blind,
             "notice": None if is_blind else self.learner.notice,
             "vocabulary": self.vocabulary(),
             "finished": [finished, len(everyone.all)],
+            "kinds": [KINDS[kind] for kind in everyone.kinds[self.coder]],
+            "begun": sum(self.coder in one.readings for one in everyone.all.values()),
             "marks": [
                 {
                     "key": key,
                     "read": said.place in read,
-                    "compared": said.place in transcript.compared,
+                    "compared": said.place in closed,
                     "codes": [
                         {"code": row["code"], "span": span_of(said.text, row)}
                         for row in codes[said.place]
@@ -141,15 +159,20 @@ class CodingPage:
         ]
 
     def disputes(self) -> Json:
-        """How many each transcript has. Even that is a hint, so not while blind work goes on."""
-        rows, disputed = list[Json](), self.disputed()
-        for who, transcript in self.transcripts().all.items():
-            if len(transcript.readings) > 1 and (waiting := disagreements.unfinished(transcript)):
-                rows.append({"who": who, "waiting": waiting})
-            elif cells := disputed.get(who):
+        """Even their number would guide a coder, so it is not given before the comparison."""
+        everyone, rows = self.transcripts(), list[Json]()
+        coders = {name for one in everyone.all.values() for name in one.readings if name}
+        for who, transcript in everyone.all.items():
+            if transcript.settlements and (cells := self.disputed().get(who)):
                 known = disagreements.verdicts(transcript)
                 n_open = sum(known.get(cell) is None for cell in cells)
                 rows.append({"who": who, "size": len(cells), "open": n_open})
+            elif len(transcript.readings) > 1:
+                absent = sorted(
+                    filter(transcript.is_blind_for, coders - transcript.readings.keys())
+                )
+                waiting = disagreements.unfinished(transcript)
+                rows.append({"who": who, "waiting": waiting, "absent": absent})
         return {"transcripts": rows}
 
     def comparison(self) -> Json:

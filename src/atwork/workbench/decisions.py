@@ -58,7 +58,7 @@ Decision = Annotated[Reading | Coding | Settling | Defining, Field(discriminator
 
 def mark(draft: Draft, transcript: Transcript, coder: str, decision: Reading | Coding) -> None:
     said = transcript.utterance(decision.key)
-    if said.place in transcript.compared:
+    if said.place in transcript.closed_to(coder):
         raise Refused("That utterance's codes have been compared. Settle it under Disagreements.")
     is_blind = decision.blind and transcript.is_blind_for(coder)
     whose: Cells = {"participant_id": transcript.who, "coder": coder, "blind": _flag(is_blind)}

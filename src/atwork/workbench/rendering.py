@@ -19,7 +19,15 @@ MATH_ATTRIBUTES = ("display", "displaystyle", "mathvariant", "stretchy", "accent
 # A table's cell has lost the backslash before its bars, so a bar starts a new word.
 WORD = re.compile(r"\S[^\s|]*|\s+")
 LINE_END = re.compile(r"\r\n?|\n")
-LINK_TARGET = re.compile(r"[*_~` ]*\](\((?:[^()]|\([^()]*\)){0,2000}\)|\[[^\]]{0,200}\])")
+LINK_TARGET = re.compile(r"[*_~` ]*\]\((?:[^()]|\([^()]*\)){0,2000}\)")
+# Its lines would be read as Markdown, and one that starts with a minus as an item of a list.
+FORMULA_OF_LINES = re.compile(
+    r"^ *(\\\[.{1,2000}?\\\]|\$\$.{1,2000}?\$\$)", re.DOTALL | re.MULTILINE
+)
+# What may hold letters or digits, and yet not be drawn as words.
+NOT_WORDS = re.compile(
+    rf"^[ \t>*+-]*(\d+[.)][ \t]*)*((```|~~~).*)?|{LINK_TARGET.pattern}", re.MULTILINE
+)
 
 
 def _formula(state: StateInline, silent: bool) -> bool:
@@ -32,7 +40,7 @@ def _formula(state: StateInline, silent: bool) -> bool:
     return True
 
 
-MARKDOWN = MarkdownIt("js-default").disable("text_join")
+MARKDOWN = MarkdownIt("js-default").disable(["text_join", "reference"])
 MARKDOWN.inline.ruler.before("escape", "formula", _formula)
 
 
@@ -41,7 +49,12 @@ def as_plain(text: str) -> str:
 
 
 def as_markdown(text: str) -> str:
-    return "".join(_Drawing(text).draw(MARKDOWN.parse(text)))
+    """Plain instead if Markdown would lose words, as it does of a table's row with a stray bar."""
+    joined = FORMULA_OF_LINES.sub(lambda found: re.sub(r"[\r\n]", " ", found[0]), text)
+    drawing = _Drawing(joined)
+    html = "".join(drawing.draw(MARKDOWN.parse(joined)))
+    is_whole = not any(map(str.isalnum, NOT_WORDS.sub("", "".join(drawing.undrawn))))
+    return html if is_whole else as_plain(text)
 
 
 def _run(shown: str, start: int, end: int) -> str:
@@ -56,6 +69,7 @@ class _Drawing:
     def __init__(self, text: str) -> None:
         self.text, self.at, self.limit = text, 0, len(text)
         self.lines = [0, *(found.end() for found in LINE_END.finditer(text)), len(text)]
+        self.undrawn = list(text)
 
     def draw(self, tokens: Sequence[Token]) -> Iterator[str]:
         for token in tokens:
@@ -93,7 +107,9 @@ class _Drawing:
             case "softbreak" | "hardbreak":
                 yield "<br>\n"
             case _:
-                yield f"<{'/' * (token.nesting < 0)}{token.tag}>" + "\n" * token.block
+                yield f"<{'/' * (token.nesting < 0)}{token.tag}>" + "\n" * (
+                    token.block and token.nesting < 0
+                )
 
     def _span(self, original: str) -> tuple[int, int]:
         """Where the next words are. Those that the parser has changed take up no room."""
@@ -103,6 +119,7 @@ class _Drawing:
         if start < 0 or not self.text.startswith(original, start):
             return self.at, self.at
         self.at = start + len(original)
+        self.undrawn[start : self.at] = re.sub(r"\S", "·", original)
         return start, self.at
 
     def _words(self, content: str) -> Iterator[str]:
@@ -122,7 +139,8 @@ class _Drawing:
         start, end = spans[0][0], spans[-1][1]
         try:
             math = convert_to_element(
-                token.content, display="inline" if token.markup[1] == "(" else "block"
+                re.sub(r"(?<!\\)%", r"\\%", token.content),  # or it would start a comment
+                display="inline" if token.markup[1] == "(" else "block",
             )
         except Exception:  # the converter's errors have no common class
             return _run(token.markup, start, end)

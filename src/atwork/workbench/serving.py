@@ -17,9 +17,10 @@ from pydantic import TypeAdapter, ValidationError
 from waitress.server import create_server
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import Draft, drafting
+from atwork.importing.draft import drafting
 from atwork.study import folders, store
 from atwork.study.cells import fold
+from atwork.study.scaffold import check_seed_files
 
 LOOPBACK = "127.0.0.1"
 KEY_FILE = ".atwork-key"
@@ -49,6 +50,7 @@ def prepare(folder: Path) -> None:
     if (folder / store.JOURNAL).is_dir():
         with folders.exclusive(folder):
             store.recover(folder)
+    check_seed_files(folder)
 
 
 def known_spelling(name: str, known: Iterable[str | None]) -> str:
@@ -75,10 +77,9 @@ def new_page(name: str, folder: Path, decision: Any, decide: Callable[..., None]
             for one in decisions:
                 try:
                     decide(draft, read(one))
-                except Refused as refusal:
-                    refusals.append(str(refusal))
-                except ValidationError:
-                    refusals.append("It holds a character or a value that a seed cannot.")
+                except (Refused, ValidationError) as fault:
+                    reason = fault if isinstance(fault, Refused) else "A seed cannot hold it."
+                    refusals.append(f"{one.get('about', '')}. {reason}")
             draft.save()
         return {"refusals": refusals}
 

@@ -72,10 +72,10 @@ class Transcript:
             read.setdefault(stretch.coder, set()).update(filter(stretch.covers, tasks))
         return read
 
-    @cached_property
-    def compared(self) -> set[Place]:
-        """Coders have seen each other's codes here, so their own stay as they gave them."""
-        return set(map(place_of, self.settlements))
+    def closed_to(self, coder: str) -> set[Place]:
+        """Once coders have seen each other's codes, their own stay as they gave them."""
+        others = (read for name, read in self.readings.items() if name != coder)
+        return set().union(*others) if self.settlements else set()
 
     def read_by(self, coder: str) -> set[Place]:
         return self.readings.get(coder, set())
@@ -83,14 +83,14 @@ class Transcript:
     def is_left_by(self, coder: str) -> bool:
         """Whether they began it and have not finished."""
         read = self.read_by(coder)
-        return bool(read) and len(read | self.compared) < len(self.utterances)
+        return bool(read) and len(read | self.closed_to(coder)) < len(self.utterances)
 
     def is_blind_for(self, coder: str) -> bool:
         """Work goes on as it began, even if the sample has moved since."""
         rows = [*self.codes, *self.coverage]
         if own := [row for row in rows if row.get("coder") == coder]:
             return all(flag(row, "blind") for row in own)
-        return not self.compared and (self.is_sampled or any(flag(row, "blind") for row in rows))
+        return not self.settlements and (self.is_sampled or any(flag(row, "blind") for row in rows))
 
     def utterance(self, key: str) -> Utterance:
         if key not in self.utterances:
@@ -127,7 +127,11 @@ class Transcripts:
         rows = (by_person.get(who, []) for by_person in self._rows)
         transcript = Transcript(who, self.texts.dialogues[who], who in self._sample, *rows)
         try:
-            _ = transcript.readings, transcript.compared, transcript.is_blind_for("")
+            _ = (
+                transcript.readings,
+                transcript.is_blind_for(""),
+                [*map(place_of, transcript.settlements)],
+            )
         except BadRow as error:
             raise AtworkError(
                 f"A row of {who}'s coding is faulty. {error} `atwork check` gives the row."
@@ -142,9 +146,27 @@ class Transcripts:
         }
 
     @cached_property
-    def n_finished(self) -> int:
-        """Transcripts of which someone or other has read every utterance."""
-        return sum(
-            len(set().union(*one.readings.values())) == len(one.utterances)
-            for one in self.all.values()
-        )
+    def kinds(self) -> defaultdict[str, set[bool]]:
+        """For each coder, True if they give subtasks, and False if they give inductive codes."""
+        subtasks = {code.code for code in self.texts.material.codes if code.is_subtask}
+        found = defaultdict(set)
+        for transcript in self.all.values():
+            for row in transcript.codes:
+                found[row.get("coder") or ""].add(row["code"] in subtasks)
+        return found
+
+    def covered(self, coder: str) -> dict[str, int]:
+        """The utterances of each transcript that someone has read for this coder's main kind."""
+        kind = max(self.kinds[coder] or {c.is_subtask for c in self.texts.material.codes} or {True})
+        return {
+            who: len(
+                set().union(
+                    *(
+                        read
+                        for name, read in one.readings.items()
+                        if kind in (self.kinds[name] or {kind})
+                    )
+                )
+            )
+            for who, one in self.all.items()
+        }

@@ -52,7 +52,8 @@ class Screen:
         start, end = (
             self.browser.find_element(By.XPATH, f"//span[.='{one}']") for one in (first, last)
         )
-        ActionChains(self.browser).click_and_hold(start).move_to_element(end).release().perform()
+        drag = ActionChains(self.browser).click_and_hold(start).move_to_element(end)
+        drag.move_by_offset(700, 0).release().perform()  # outside the utterance
 
     def open(self, address, progress):
         self.browser.get(address)
@@ -140,7 +141,7 @@ def settle(screen, study):
         screen.open(address, "0 of 4 read")
         assert screen.text(".chips").strip() == ""
         screen.press("c", "disc", ENTER, ENTER, "s", "c", "value", ENTER, ENTER, ENTER, ENTER, "d")
-        screen.wait("#options", "2 of 2 to settle")
+        screen.wait("#options", "not compared yet")
         screen.press(ENTER)
         screen.wait(".columns h2", "Ann did not\nBo gave it")
         screen.press("a", "u", "x")
@@ -158,8 +159,8 @@ def grade(screen, study):
                 screen.press("9", "5", "3", "u", "4", "2", "c", "Sound", ENTER, "1", "x", ENTER)
             else:
                 assert SCRIPT in screen.text("main")
-                screen.press("x", "3", "2", "n", "0", ENTER)
-        screen.wait("#alert", "graded every report")
+                screen.press("x", "3", "2", "n", "0", "1", ENTER)
+        screen.wait("#alert", "No other report")
         screen.saved()
 
 

@@ -94,6 +94,15 @@ def test_imported_codes_stay_read_and_keep_their_own_columns(folder, coder):
     assert "A;1;User;1.1;Ann;odd" in (folder / "seeds" / "codes.csv").read_text()
 
 
+def test_a_transcript_read_only_for_inductive_codes_still_awaits_its_subtasks(folder, coder):
+    write_seed(folder, "codebook", "code,name\nN,Next\n")
+    given = "".join(f"{who},1,user,N,Ina\n" for who in "ABCDE")
+    write_seed(folder, "codes", f"participant_id,turn,speaker,code,coder\n{given}")
+    for name, n_due in (("Ann", 5), ("Ina", 0)):
+        assert sum(row["due"] for row in coder(name).get("overview")["transcripts"]) == n_due
+        assert coder(name).get("work", who="A")["finished"] == [5 - n_due, 5]
+
+
 def test_a_blind_transcript_shows_no_suggestion_and_nothing_of_another_coder(
     folder, coder, stand_ins
 ):
@@ -123,6 +132,8 @@ def test_work_is_blind_only_if_the_page_was_and_goes_on_as_it_began(folder, code
     seen_with_suggestions = ann.on(other, 0, code="1.1")
     ann.decide(ann.on(blind, 0, code="1.1"))
     set_vars(folder, {"blind_share": 1})
+    assert not coder("Ann").get("work", who=other)["blind"]
+    assert coder("Bo").get("work", who=other)["blind"]
     ann.decide(seen_with_suggestions)
     ann.decide(ann.on(other, 1, code="1.1", blind=True))
     set_vars(folder, {"blind_share": 0})
@@ -171,27 +182,31 @@ def test_a_refused_decision_costs_no_other(folder, coder):
 
 def test_disagreements_wait_for_blind_work_and_leave_each_coders_codes(folder, coder):
     ann, bo = coder("Ann"), coder("Bo")
-    blind, _ = people(ann)
+    blind, other = people(ann)
     ann.decide(ann.on(blind, 0, code="1.1"), ann.on(blind, 1, code="1.10", span=[22, 37]))
     bo.decide(bo.on(blind, 0, code="1.1"), bo.on(blind, 1, code="1.1"))
     ann.read_all(blind)
-    assert ann.get("disputes")["transcripts"] == [{"who": blind, "waiting": ["Bo"]}]
+    assert ann.get("disputes")["transcripts"] == [{"who": blind, "waiting": ["Bo"], "absent": []}]
     assert "Bo must first finish" in ann.compare(blind)["error"]
     bo.read_all(blind)
+    cy = coder("Cy")
+    cy.decide(cy.on(other, 0, code="1"))
+    assert ann.get("disputes")["transcripts"] == [{"who": blind, "waiting": [], "absent": ["Cy"]}]
     rate, debt = ann.compare(blind)["disputes"]
     assert debt["coders"] == [
         {"coder": "Ann", "codes": [{"code": "1.10", "span": [22, 37]}]},
         {"coder": "Bo", "codes": [{"code": "1.1", "span": None}]},
     ]
-    assert "compared" in bo.decide(bo.on(blind, 1, code="1.10"))[0]
-    assert not coder("Cy").get("work", who=blind)["blind"]
+    for at in (1, 5):
+        assert "compared" in bo.decide(bo.on(blind, at, code="1.10"))[0]
+    assert not cy.get("work", who=blind)["blind"]
 
     codes = rows(folder, "codes", "code", "coder")
     ann.decide(ann.on(blind, 1, "settle", code=rate["code"], applies=False))
     assert ann.get("disputes")["transcripts"] == [{"who": blind, "size": 2, "open": 1}]
     ann.decide(ann.on(blind, 1, "settle", code=debt["code"], applies=True))
     assert rows(folder, "codes", "code", "coder") == codes
-    for rule, counts in (("any", [0, 1, 1]), ("majority", [0, 1, 1]), ("Bo", [0, 2, 0])):
+    for rule, counts in (("any", [1, 1, 1]), ("majority", [1, 1, 1]), ("Bo", [0, 2, 0])):
         (found,) = read_passes(folder, read_material(folder), rule)
         assert found.by_utterance.sum(0).tolist() == counts
 

@@ -49,6 +49,20 @@ def test_runs_are_where_a_count_by_hand_puts_them(text, expected):
     assert runs(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("\\(9.4% + 2\\% = 11.4%\\)", "9.4%+2%=11.4%"),
+        ("\\[\n5\n- 4\n=\n1\n\\]", "5−4=1"),
+        ("[Assumption]: 9.4%", "[Assumption]: 9.4%"),
+        ("|a|b|\n|-|-|\n|P(x|y)|0.93|", "|a|b|\n|-|-|\n|P(x|y)|0.93|"),
+        ("> 10. a [b](http://c 'd')\n\n```py\ne\n```", "a b"),
+    ],
+)
+def test_no_word_or_sign_is_hidden(text, shown):
+    assert parsed(as_markdown(text)).text_content().strip().startswith(shown)
+
+
 def test_a_table_a_list_and_a_formula_are_drawn_as_such():
     page = parsed(as_markdown("3. x\n\n|a|\n|-|\n|b|\n\n\\[\n\\frac{1}{2}\n\\]"))
     assert page.find("ol").get("start") == "3"
@@ -70,6 +84,6 @@ def test_any_text_stays_text_and_its_runs_go_in_order(text):
         start, end = int(run.get("data-at")), int(run.get("data-to"))
         assert end_before <= start <= end <= len(text)
         is_markup = text[start:end].startswith(("\\", "&", "$$"))
-        assert start == end or is_markup or run.text == text[start:end]
+        assert start == end or is_markup or run.text == text[start:end].replace("\0", "\ufffd")
         end_before = end
     assert parsed(as_plain(text)).text_content() == text.replace("\0", "\ufffd")

@@ -1,9 +1,11 @@
 // The coding page: which transcript is open, and in which view.
 
 import { ComparisonView } from "./comparison.js";
-import { alertOf, bind, matching, pick, preference } from "./page.js";
-import { ask, follow, undo, whenSaved } from "./saving.js";
+import { alertOf, bind, matching, opening, pick, preference } from "./page.js";
+import { ask, follow, undo, unsaved, whenSaved } from "./saving.js";
 import { TranscriptView } from "./transcript.js";
+
+addEventListener("mouseup", (event) => view?.release?.(event));
 
 const plain = preference("plain");
 let view;
@@ -19,38 +21,35 @@ const pages = {
     return isOpen ? view.goTo(at) : show(ComparisonView, who, at);
   },
   /** One that the coder has begun, or else the first that awaits them. */
-  async next() {
+  next: opening(async () => {
+    const left = unsaved("who").add(view?.who);
     const { transcripts } = await ask("overview");
-    const due = transcripts.filter(({ who, due }) => due && who !== view?.who);
+    const due = transcripts.filter(({ who, due }) => due && !left.has(who));
     const next = due.find(({ read }) => read) ?? due[0];
     if (!next)
       alertOf("No other transcript awaits you. Press d for disagreements, or run atwork build.");
     if (next || !view) await pages.open((next ?? transcripts[0]).who);
-  },
+  }),
 };
 
-async function show(View, who, place) {
-  bind([]); // a key pressed meanwhile was not meant for the view that is going
-  try {
-    const { utterances } = await ask("text", { who, ...(plain.isOn && { plain: "" }) });
-    const next = new View(who, utterances, pages);
-    await follow(next);
-    (view = next).show(place);
-    history.replaceState(null, "", `#${new URLSearchParams({ who })}`);
-  } finally {
-    bind([...(view?.commands ?? []), ...commands]);
-  }
-}
+const show = opening(async (View, who, place) => {
+  const { utterances } = await ask("text", { who, ...(plain.isOn && { plain: "" }) });
+  const next = new View(who, utterances, pages);
+  await follow(next);
+  (view = next).show(place);
+  bind([...view.commands, ...commands]);
+  history.replaceState(null, "", `#${new URLSearchParams({ who })}`);
+});
 
 async function listTranscripts() {
   const { transcripts } = await ask("overview");
-  const items = transcripts.map(({ who, size, read, covered, blind, others, due }) => ({
+  const items = transcripts.map(({ who, size, read, blind, others, due }) => ({
     label: who,
     detail: [
       due ? "to do" : read && "done",
       blind && "blind",
       `you have read ${read} of ${size}`,
-      others.length && `${covered} with ${others.join(", ")}`,
+      others.length && `begun by ${others.join(", ")}`,
     ]
       .filter(Boolean)
       .join(" · "),
@@ -62,17 +61,20 @@ async function listTranscripts() {
 async function listDisagreements() {
   await whenSaved();
   const { transcripts } = await ask("disputes");
-  const items = transcripts.map(({ who, size, open, waiting }) => ({
-    label: who,
-    detail: waiting
-      ? `waits for ${waiting.join(" and ")} to finish`
-      : `${open} of ${size} to settle`,
-    more: open ? "Once they are compared, the coders' own codes there stay as they are." : "",
-    choose: () => pages.compare(who),
-  }));
+  const items = transcripts.map(({ who, size, open, waiting, absent }) => {
+    const item = { label: who, choose: () => pages.compare(who) };
+    if (size) return { ...item, detail: `${open} of ${size} to settle` };
+    if (waiting.length) return { ...item, detail: `waits for ${waiting.join(" and ")} to finish` };
+    const missing = absent.length ? ` Nor can ${absent.join(" or ")}, who has yet to.` : "";
+    return {
+      ...item,
+      detail: "not compared yet",
+      more: `Once it is, its coders cannot code it again.${missing}`,
+    };
+  });
   const none = {
-    label: "No disagreements",
-    detail: "They come where two coders have read a transcript.",
+    label: "Nothing to compare",
+    detail: "No transcript has two coders yet.",
   };
   pick("Search the transcripts", (query) => (items.length ? matching(items, query) : [none]));
 }
@@ -84,8 +86,13 @@ function togglePlain() {
 
 const commands = [
   { keys: ["u", "Ctrl+z"], does: "Undo", run: undo, menu: "Undo" },
-  { keys: ["t"], does: "List the transcripts", run: listTranscripts, menu: "Transcripts" },
-  { keys: ["d"], does: "Settle disagreements", run: listDisagreements, menu: "Disagreements" },
+  { keys: ["t"], does: "List the transcripts", run: opening(listTranscripts), menu: "Transcripts" },
+  {
+    keys: ["d"],
+    does: "Settle disagreements",
+    run: opening(listDisagreements),
+    menu: "Disagreements",
+  },
   { keys: ["m"], does: "Show responses as Markdown, or as plain text", run: togglePlain },
 ];
 

@@ -106,7 +106,13 @@ export class ComparisonView {
   settle(applies) {
     const [at, dispute] = [this.at, this.disputes[this.at]];
     if (!dispute) return;
-    const cell = { kind: "settle", who: this.who, key: dispute.key, code: dispute.code };
+    const cell = {
+      kind: "settle",
+      who: this.who,
+      key: dispute.key,
+      code: dispute.code,
+      about: `${this.who}: ${dispute.code}`,
+    };
     const before = { ...cell, applies: dispute.applies };
     decide([{ ...cell, applies }], [before], () => this.pages.compare(this.who, at));
     this.goTo(at + 1);

@@ -47,6 +47,15 @@ export function showProgress(title, badge, done, size, text) {
 }
 
 let commands = [];
+let nOpening = 0;
+
+/** While such work goes on, keys are not taken: they were not meant for what is still shown. */
+export function opening(work) {
+  return async (...given) => {
+    nOpening += 1;
+    await work(...given).finally(() => (nOpening -= 1));
+  };
+}
 
 /** Each command has `keys`, what it `does` and how to `run` it. One with a `menu` gets a button. */
 export function bind(list) {
@@ -72,11 +81,12 @@ addEventListener("keydown", (event) => {
   if (event.isComposing || event.altKey || event.target.closest("dialog[open]")) return;
   const name = NAMES[event.key] ?? event.key;
   const control = event.ctrlKey || event.metaKey ? "Ctrl+" : "";
-  const shift = event.shiftKey && event.key.length > 1 ? "Shift+" : "";
+  const shift = event.shiftKey && (control || event.key.length > 1) ? "Shift+" : "";
   const key = control + shift + (event.key.length > 1 ? name : name.toLowerCase());
   const command = commands.find(({ keys }) => keys.includes(key));
   if (!command) return;
   event.preventDefault();
+  if (nOpening) return alertOf(`The key ${key} came while the page was busy, and did nothing.`);
   // A key that is held down must not decide on what nobody has seen.
   if (!event.repeat || command.repeats) command.run(key);
 });
@@ -138,7 +148,7 @@ export function pick(placeholder, itemsFor, value = "") {
     event.stopPropagation();
     step ? move(at + step) : choose(items[at]);
   };
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.onclick = (event) => event.target === dialog && input.value === value && dialog.close();
   Object.assign(input, { placeholder, ariaLabel: placeholder, value }).oninput();
   dialog.showModal();
 }

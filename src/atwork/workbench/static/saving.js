@@ -1,6 +1,6 @@
 // Decisions show at once, and wait here, in order, until the server says that they are on disk.
 
-import { $, alertOf } from "./page.js";
+import { $ } from "./page.js";
 
 const RETRY_MS = 1000;
 const POLL_MS = 2000;
@@ -8,6 +8,7 @@ const GONE = "atwork is not running. Start it again, and keep this tab open.";
 
 const waiting = [];
 const history = [];
+const refused = new Set();
 let isSending = false;
 let nSaved = 0;
 let view = {};
@@ -22,11 +23,18 @@ export async function ask(path, query = {}, options = {}) {
 }
 
 function showSaved(trouble) {
-  const count = `${waiting.length} not saved yet`;
-  $("saved").className = trouble ? "trouble" : waiting.length ? "waiting" : "";
-  if (!trouble) $("saved").textContent = waiting.length ? "Saving…" : "Saved";
-  else $("saved").textContent = waiting.length ? `${count}. ${trouble}` : trouble;
+  const lines = [
+    trouble && (waiting.length ? `${waiting.length} not saved yet. ${trouble}` : trouble),
+    ...[...refused].map((refusal) => `Not saved: ${refusal}`),
+    refused.size && "Click here once you have noted these.",
+  ].filter(Boolean);
+  $("saved").className = lines.length ? "trouble" : waiting.length ? "waiting" : "";
+  $("saved").textContent = lines.join("\n") || (waiting.length ? "Saving…" : "Saved");
 }
+$("saved").onclick = () => {
+  refused.clear();
+  showSaved();
+};
 
 async function send() {
   if (isSending) return;
@@ -38,7 +46,7 @@ async function send() {
       const post = { method: "POST", headers, body: JSON.stringify(batch) };
       const { refusals } = await ask("decisions", {}, post);
       nSaved += waiting.splice(0, batch.length).length;
-      if (refusals.length) alertOf(`Not saved: ${[...new Set(refusals)].join(" ")}`);
+      refusals.forEach((refusal) => refused.add(refusal));
       showSaved();
     } catch (error) {
       showSaved(error.message);
@@ -57,7 +65,7 @@ function enter(decisions) {
   send();
 }
 
-/** `back` returns to where the decisions were made, so that an undo is seen. */
+/** Each says what it is `about`, in case it is refused. `back` returns to where the decisions were made. */
 export function decide(decisions, opposites, back) {
   history.push({ opposites, back });
   enter(decisions);
@@ -102,8 +110,14 @@ async function refresh() {
 }
 
 export async function whenSaved() {
-  while (isSending) await new Promise((resolve) => setTimeout(resolve, 50));
+  while (isSending) {
+    if ($("saved").className === "trouble") throw new Error("Your work must be saved first.");
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
 }
+
+/** The server's account of progress lacks these. */
+export const unsaved = (field) => new Set(waiting.map((decision) => decision[field]));
 
 (async function poll() {
   await refresh();

@@ -1,6 +1,7 @@
 // The view in which one transcript is coded.
 
 import { Cursor } from "./cursor.js";
+import { commandsOf } from "./keys.js";
 import { $, alertOf, el, redraw, same, showProgress } from "./page.js";
 import { panel, speakerOf } from "./panel.js";
 import { ask, decide } from "./saving.js";
@@ -41,7 +42,7 @@ export class TranscriptView {
     said.chips = el("span.chips");
     said.element = el(
       `article.${said.speaker}`,
-      { onmouseup: () => this.#takeSelection(at) },
+      {},
       el("h4", {}, `${speakerOf(said)} ${said.turn}`, said.chips),
       said.attached && el("p.note", {}, `Attached: ${said.attached}`),
       said.drawn.element,
@@ -51,9 +52,16 @@ export class TranscriptView {
     return [...(isBreak ? [el("p.break", {}, change)] : []), said.element];
   }
 
-  #takeSelection(at) {
+  /** A drag belongs to the utterance where it began, wherever it ends. */
+  release({ target }) {
     const selection = getSelection();
-    const range = !selection.isCollapsed && selection.getRangeAt(0);
+    const isDrag = !selection.isCollapsed && !target.closest("button, dialog");
+    const range = isDrag && selection.getRangeAt(0);
+    const holding = (node) => this.utterances.findIndex(({ element }) => element.contains(node));
+    const at = (range ? [selection.anchorNode, selection.focusNode] : [target])
+      .map(holding)
+      .find((found) => found >= 0);
+    if (at === undefined) return;
     const words = range ? this.utterances[at].drawn.selected(range) : null;
     Object.assign(this.cursor, { at, words });
     selection.removeAllRanges();
@@ -147,7 +155,12 @@ export class TranscriptView {
   #change(changes, undone = () => {}) {
     if (this.mark.compared) return alertOf("Its codes have been compared: settle them instead.");
     const whose = { who: this.who, key: this.mark.key, blind: this.work.blind };
-    const decisions = changes.map((change) => ({ ...whose, ...change }));
+    const where = `${this.who}, ${speakerOf(this.cursor.utterance)} ${this.cursor.utterance.turn}`;
+    const decisions = changes.map((one) => ({
+      ...whose,
+      ...one,
+      about: `${where}: ${one.code ?? "read"}`,
+    }));
     const opposites = decisions.map((one) => ({ ...one, on: !one.on })).reverse();
     decide(decisions, opposites, () => {
       undone();
@@ -166,6 +179,17 @@ export class TranscriptView {
     recent = [...new Set([...fresh, ...recent])].slice(0, 5);
     const codings = fresh.map((code) => ({ kind: "code", on: true, code, span }));
     this.#change([...first, ...this.#reading, ...codings]);
+    fresh.forEach((code) => this.#noteKind(codes.get(code)?.top ? "subtasks" : "inductive codes"));
+  }
+
+  /** A coder counts as a reader only for the kinds of code that they give. */
+  #noteKind(kind) {
+    const { kinds, begun } = this.work;
+    if (!kinds.length || kinds.includes(kind) || begun < 2) return;
+    kinds.push(kind);
+    alertOf(
+      `You had given no ${kind}. Now all ${begun} transcripts that you have read count as read for those too. Press u if that is not so.`,
+    );
   }
 
   give(code, span = this.cursor.span) {
@@ -247,38 +271,6 @@ export class TranscriptView {
   }
 
   get commands() {
-    const step = (key) => (/[↓→jn]$/.test(key) ? 1 : -1);
-    const moving = (keys, does, how) => ({
-      keys,
-      does,
-      repeats: true,
-      run: (key) => this.move(how, step(key)),
-    });
-    const turn = (key) => this.move("goTo", this.cursor.at + step(key));
-    return [
-      { keys: ["c", "/"], does: "Search the codes, or add one", run: () => this.search() },
-      { keys: ["Enter"], does: "Mark it as read, and go on", run: () => this.finish() },
-      { keys: ["a"], does: "Accept the suggestion", run: () => this.accept() },
-      { keys: ["x"], does: "Reject the suggestion", run: () => this.reject() },
-      {
-        keys: [..."123456789"],
-        does: "Give that suggested code, to the selection if there is one",
-        run: (key) => this.takeNumber(key - 1),
-      },
-      { keys: ["."], does: "Give the last code again", run: () => this.repeat() },
-      { keys: ["s"], does: "Give the same codes as the utterance before", run: () => this.copy() },
-      { keys: ["Backspace", "Delete"], does: "Remove a code", run: () => this.remove() },
-      { keys: ["Shift+Enter"], does: "Mark it as unread", run: () => this.unread() },
-      moving(["↓", "↑", "j", "k"], "Select the next or last sentence", "bySentence"),
-      moving(["Shift+↓", "Shift+↑"], "Select a sentence more or less", "growBySentence"),
-      moving(["→", "←"], "Select the next or last word", "byWord"),
-      moving(["Shift+→", "Shift+←"], "Select a word more or less", "growByWord"),
-      {
-        keys: ["Esc"],
-        does: "Select the whole utterance",
-        run: () => this.move("goTo", this.cursor.at),
-      },
-      { keys: ["n", "p"], does: "Go to the next or last utterance", repeats: true, run: turn },
-    ];
+    return commandsOf(this);
   }
 }
