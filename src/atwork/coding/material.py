@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from atwork.coding.sentences import Span, sentence_spans
 from atwork.errors import AtworkError
-from atwork.study.cells import is_exclusion
+from atwork.study.cells import is_exclusion, yes_or_no
 from atwork.study.folders import seed_files
 from atwork.study.seeds import MAIN, read_seed
 
@@ -38,6 +38,8 @@ class Utterance(NamedTuple):
     task: str
     text: str
     spans: list[Span]  # of its sentences; a blank utterance has one, which is empty
+    conversation: str = ""
+    attached_from: str = ""
 
     @property
     def sentences(self) -> list[str]:
@@ -101,7 +103,9 @@ def read_material(folder: Path) -> Material:
             raise BadRow("An earlier row has the same participant, turn and speaker.")
         places.add(place)
         text = row["text"] or ""
-        return Utterance(place, row.get("task") or MAIN, text, sentence_spans(text) or [(0, 0)])
+        spans, task = sentence_spans(text) or [(0, 0)], row.get("task") or MAIN
+        context = row.get("conversation_id") or "", row.get("attached_from") or ""
+        return Utterance(place, task, text, spans, *context)
 
     excluded = frozenset(name for name, is_excluded in people.items() if is_excluded)
     said = rows_of(folder, "utterances", utterance)
@@ -138,6 +142,14 @@ def whole_number(row: Cells, column: str) -> int | None:
     if not (found := WHOLE_NUMBER.fullmatch(cell)):
         raise BadRow(f"Its {column} is not a whole number.")
     return int(found[1])
+
+
+def flag(row: Cells, column: str) -> bool | None:
+    if not (cell := row.get(column)):
+        return None
+    if (found := yes_or_no(cell)) is None:
+        raise BadRow(f"Its {column} must be true, false or blank.")
+    return found
 
 
 def _participant(row: Cells) -> tuple[str, bool]:

@@ -73,6 +73,8 @@ def study(tmp_path_factory, stand_ins):
     codes = read_rows(folder / "seeds" / "codes.csv")
     theirs = {"participant_id": "P1", "turn": 1, "speaker": "assistant", "code": "1.1"}
     write_seed(folder, "codes", [*codes, theirs, codes[0] | {"code": in_vivo}])
+    settled = {column: codes[0][column] for column in ("participant_id", "turn", "speaker")}
+    write_seed(folder, "settlements", [settled | {"code": in_vivo, "applies": "true"}])
     people = read_rows(folder / "seeds" / "participants.csv")
     write_seed(
         folder, "participants", [*people, {"participant_id": "X", "excluded": "pancreatitis"}]
@@ -114,7 +116,7 @@ def test_the_default_report_withholds_in_vivo_codes(folder):
 
 def test_a_build_forgets_someone_deleted_from_the_seeds(folder):
     assert {"study.duckdb", "report/index.html"} <= secrets_in(folder)
-    for name in ("participants", "utterances", "codes", "survey"):
+    for name in ("participants", "utterances", "codes", "settlements", "survey"):
         rows = read_rows(folder / "seeds" / f"{name}.csv")
         kept = [row for row in rows if {"P1", "X"}.isdisjoint(row.values())]
         write_seed(folder, name, [row for row in kept if "Acme" not in row.get("code", "")])
