@@ -98,7 +98,7 @@ def command() -> None:
 @click.option("--append", is_flag=True, help="Add a conversation that resembles an earlier one.")
 @click.option("--drop-codes", is_flag=True, help="With --replace, delete codes on changed text.")
 def transcripts(**options: Any) -> None:
-    """ChatGPT and Claude exports, share pages, pasted text, JSONL."""
+    """Chat exports, coding sessions, saved pages, pasted text, JSONL."""
     _run("transcripts.importer", **options)
 
 
@@ -107,7 +107,7 @@ def transcripts(**options: Any) -> None:
 @people
 @task
 def reports(**options: Any) -> None:
-    """Word, PDF, Excel, Markdown and text documents."""
+    """Documents, slides, workbooks, pages and notebooks."""
     _run("reports", **options)
 
 

@@ -24,6 +24,21 @@ MAX_MEMBERS = 200_000
 MAX_RATIO = 200  # prose packs about 4 to 1 and XML about 20 to 1
 RATIO_FREE_BYTES = 32 * MIB
 MAX_XML_DEPTH = 100
+OTHER_TYPES = {
+    "": "a file whose name has no ending",
+    ".doc": "a Word 97-2003 document",
+    ".ppt": "a PowerPoint 97-2003 presentation",
+    ".pages": "an Apple Pages document",
+    ".key": "an Apple Keynote presentation",
+    ".numbers": "an Apple Numbers spreadsheet",
+    ".webarchive": "a Safari web archive",
+    ".one": "a OneNote section",
+    ".epub": "an e-book",
+    **dict.fromkeys((".gdoc", ".gsheet", ".gslides"), "only a link to a file in Google Drive"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".heic"), "a picture, which needs OCR"),
+    **dict.fromkeys((".db", ".sqlite", ".vscdb"), "a program's own database"),
+    **dict.fromkeys((".7z", ".rar", ".tgz", ".gz"), "an archive, but not a zip"),
+}
 EXPORT_PART = re.compile(r"conversations(-\d+)?\.json", re.IGNORECASE)
 
 
@@ -44,13 +59,20 @@ def expand(
         found = list(_walk(path))
         usable = [file for file in found if file.suffix.lower() in suffixes]
         if not usable:
-            raise AtworkError(f"{path} holds no file of these types: {', '.join(suffixes)}.")
+            first = f" {found[0].name}: {unread_type(found[0], suffixes)}" if found else ""
+            raise AtworkError(f"{path} holds no file that is read.{first}")
         for file in found:
             if file.suffix.lower() in suffixes:
                 inputs.setdefault(file.resolve(), Input(file, file.relative_to(path).parts[0]))
             else:
-                warn(f"{file} is not of a type that is read here, and was left out.")
+                what = OTHER_TYPES.get(file.suffix.lower(), "not of a type that is read here")
+                warn(f"{file} is {what}, and was left out.")
     return list(inputs.values())
+
+
+def unread_type(path: Path, suffixes: Collection[str]) -> AtworkError:
+    what = OTHER_TYPES.get(path.suffix.lower(), f"of the type '{path.suffix}'")
+    return AtworkError(f"it is {what}. Save it as one that is read: {', '.join(suffixes)}.")
 
 
 def _walk(folder: Path) -> Iterator[Path]:

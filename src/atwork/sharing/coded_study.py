@@ -14,7 +14,7 @@ from atwork.importing.codes.entries import Entry
 from atwork.importing.codes.locate import Piece, Transcript, quoted_span
 from atwork.importing.draft import Draft
 from atwork.importing.table import Cells
-from atwork.importing.transcripts.merge import place
+from atwork.importing.transcripts.places import place
 from atwork.study import folders, store
 from atwork.study.cells import is_exclusion
 

@@ -52,7 +52,7 @@ class OwnWording:
 def text_of(path: Path) -> str:
     """As much of any file as can be read as words."""
     with suppress(AtworkError):
-        if path.suffix.lower() in documents.SUFFIXES:
+        if path.suffix.lower() in documents.PACKED:
             return documents.read(path, lambda _: None)
         if path.suffix.lower() in (".zip", ".qdpx", ".dat"):
             with files.Archive(path) as archive:

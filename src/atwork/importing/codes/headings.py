@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from atwork.importing.codes.locate import Piece, Transcript, trimmed
 from atwork.importing.table import Cells
-from atwork.importing.transcripts.merge import place
+from atwork.importing.transcripts.places import place
 
 ROLES = {"user": "prompt", "assistant": "response"}
 SPEAKERS = {role: speaker for speaker, role in ROLES.items()}

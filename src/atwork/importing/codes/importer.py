@@ -15,8 +15,8 @@ from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.names import folded
 from atwork.importing.table import Cells
-from atwork.importing.transcripts.merge import covered, place, spans
 from atwork.importing.transcripts.pasted import Labels
+from atwork.importing.transcripts.places import covered, place, spans
 from atwork.study.cells import fold
 
 SUFFIXES = (*refi.SUFFIXES, *sheets.SUFFIXES)

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from atwork.importing.table import Cells
-from atwork.importing.transcripts.merge import in_order, place, whole
+from atwork.importing.transcripts.places import in_order, place, whole
 
 # Coders read the page as it is drawn, and an export holds its Markdown. Both are compared
 # without white space, list numbers, link addresses and Markdown's marks.

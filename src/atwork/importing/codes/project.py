@@ -14,7 +14,8 @@ from atwork.importing.draft import Draft, listing
 from atwork.importing.participants import FILE_TYPE
 from atwork.importing.transcripts import pasted
 from atwork.importing.transcripts.conversation import Conversation
-from atwork.importing.transcripts.merge import Merger, place
+from atwork.importing.transcripts.merge import Merger
+from atwork.importing.transcripts.places import place
 
 Owners = Callable[..., dict[str, str]]
 
@@ -156,7 +157,7 @@ def _place(coded: Coded, chat: Chat, labels: pasted.Labels) -> Iterator[str]:
             placed = list(pieces(start, end))
             reason = "is not in the participant's transcript" if placed else "is in no message"
         else:
-            found = transcript.find(pasted.dialogue(text[start:end], labels))
+            found = pasted.locate(text[start:end], labels, transcript.find)
             placed = list(found[0]) if len(found) == 1 else []
             reason = (
                 "has no one place in a transcript, and its source has no speaker labels "

@@ -16,7 +16,7 @@ from atwork.importing.codes.project import Owners
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, listing
 from atwork.importing.transcripts import pasted
-from atwork.importing.transcripts.merge import whole
+from atwork.importing.transcripts.places import whole
 from atwork.study.cells import fold
 
 HEADERS = ("id", "document", "quotation content", "codes", "reference")
@@ -113,7 +113,7 @@ def _place(
 ) -> Iterator[str]:
     """Add a document's codings, and say which cannot be placed."""
     transcript = coded.transcript
-    found = [transcript.find(pasted.dialogue(quotation.text, labels)) for quotation in quotations]
+    found = [pasted.locate(quotation.text, labels, transcript.find) for quotation in quotations]
     # Quotations that occur once show what the paragraph numbers mean.
     anchors = sorted(
         (quotation.paragraph, candidates[0][0])

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing import documents, files, sheets
-from atwork.importing.decomposition import lucid, outline, tree
+from atwork.importing.decomposition import lucid, outline, tree, word_outline
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.names import Subtasks, folded
 from atwork.importing.table import Cells
 from atwork.study.cells import fold
 
-SUFFIXES = (*documents.PLAIN, *sheets.SUFFIXES)
+SUFFIXES = (*documents.PLAIN, *word_outline.SUFFIXES, *sheets.SUFFIXES)
 REFERENCES = (("codes", "code"), ("grades", "subtask_id"))
 
 
@@ -35,10 +35,12 @@ def run(
                 f"{path}: arrows labelled '{order_label or lucid.USUAL_ORDER_LABEL}' were read as "
                 f"order, and the rest as {lines or 'parent-to-child'}."
             )
+        elif path.suffix.lower() in word_outline.SUFFIXES:
+            nodes = outline.read(word_outline.text(path), draft.warn)
         elif path.suffix.lower() in (*SUFFIXES, ""):
             nodes = outline.read(files.read_text(path), draft.warn)
         else:
-            raise AtworkError(f"a decomposition is read from these types: {', '.join(SUFFIXES)}.")
+            raise files.unread_type(path, SUFFIXES)
         nodes = tree.checked(nodes)
         if not any(node.parent for node in nodes):
             draft.warn(f"{path}: no subtask is under another. If some should be, indent them.")

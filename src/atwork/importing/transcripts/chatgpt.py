@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import takewhile
 from typing import Any
 
 from atwork.importing.transcripts.conversation import (
@@ -26,6 +27,8 @@ NOT_DIALOGUE = {
 
 def fill(conversation: Conversation, data: dict[str, Any]) -> None:
     conversation.started = moment(data.get("create_time"))
+    if not data.get("mapping") and not data.get("linear_conversation"):
+        return
     nodes = data.get("mapping") or {node["id"]: node for node in data["linear_conversation"]}
     parents = {name: node.get("parent") for name, node in nodes.items()}
     if data.get("linear_conversation"):
@@ -40,13 +43,22 @@ def fill(conversation: Conversation, data: dict[str, Any]) -> None:
             conversation.warnings.append("a message is missing, so its start may be cut off.")
     model = data.get("default_model_slug")
     for name in shown:
-        if message := _message(nodes[name].get("message"), model, conversation.left_out):
+        message = _message(nodes[name].get("message"), model, conversation.left_out)
+        # A widget's state can be stored more than once.
+        if message and not _repeats(message, conversation.messages):
             conversation.messages.append(message)
+            conversation.origin = conversation.origin or name
     _add_quoted_uploads(conversation, [nodes[name].get("message") or {} for name in shown])
     on_show = set(shown)
     for name, node in nodes.items():
         if name not in on_show and (message := _message(node.get("message"), model, Counter())):
             conversation.abandoned.append(message)
+
+
+def _repeats(message: Message, before: list[Message]) -> bool:
+    replies = takewhile(lambda one: one.speaker == "assistant", reversed(before))
+    is_long_reply = message.speaker == "assistant" and len(message.text) > 40
+    return is_long_reply and any(one.text == message.text for one in replies)
 
 
 def _add_quoted_uploads(conversation: Conversation, shown: list[dict[str, Any]]) -> None:
@@ -79,6 +91,9 @@ def _message(data: Any, default_model: str | None, left_out: Counter[str]) -> Me
     recipient = data.get("recipient") or "all"
     model = (metadata.get("model_slug") or default_model) if role == "assistant" else None
     model, sent_at = str(model) if model else None, moment(data.get("create_time"))
+    if report := _research_report(metadata):
+        message = _message(report, default_model, left_out)
+        return message and message._replace(sent_at=message.sent_at or sent_at)
     if metadata.get("is_visually_hidden_from_conversation") or role == "system":
         left_out["hidden"] += 1
     elif role == "assistant" and recipient in CANVAS:
@@ -102,9 +117,22 @@ def _message(data: Any, default_model: str | None, left_out: Counter[str]) -> Me
             and not MEDIA.search(f"{upload.get('mime_type')} {upload.get('name')}")
         ]
         left_out["image or audio"] += max(texts.count(None), len(uploads) - len(attached))
-        text = strip_markers("\n".join(filter(None, texts)))
-        return Message(role, text, model, sent_at=sent_at, attachments=attached)
+        text = strip_markers("\n".join(filter(None, texts)), left_out)
+        is_cut = (metadata.get("finish_details") or {}).get("type") == "max_tokens"
+        return Message(role, text, model, None, sent_at, attached, is_cut)
     return None
+
+
+def _research_report(metadata: dict[str, Any]) -> Any:
+    """Deep Research shows its report in a widget, whose state a tool's message holds."""
+    widget = metadata.get("chatgpt_sdk") or {}
+    state = widget.get("widget_state") or (widget.get("tool_response_metadata") or {}).get(
+        "venus_widget_state"
+    )
+    if isinstance(state, str):
+        state = json.loads(state, strict=False) if "report_message" in state else None
+    report = state.get("report_message") if isinstance(state, dict) else None
+    return report and {"author": {"role": "assistant"}} | report
 
 
 def _canvas(content: dict[str, Any], left_out: Counter[str]) -> str:

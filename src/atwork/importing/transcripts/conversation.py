@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from atwork.importing.files import storable
 from atwork.importing.table import Cells
 from atwork.study.cells import read_time
 
 MEDIA = re.compile(r"^(image|audio|video)/|\.(png|jpe?g|gif|webp|heic|mp[34]|wav|m4a)$", re.I)
+# Claude and ChatGPT turn a long paste into an attachment with such a name.
+PASTE = re.compile(r"paste(d[ _](text|content|markdown|code))?[-_ (\d)]*(\.\w+)?", re.I)
 
 
 @dataclass
@@ -28,6 +30,16 @@ class Message(NamedTuple):
     first_line: int | None = None  # in a pasted file, to which paragraph references point
     sent_at: datetime | None = None  # in UTC
     attachments: Sequence[Attachment] = ()
+    is_cut: bool = False  # at a length limit, so that the next message may go on in mid-word
+
+    def with_pastes(self) -> "Message":
+        pastes = [one for one in self.attachments if one.text and PASTE.fullmatch(one.name)]
+        if not pastes:
+            return self
+        return self._replace(
+            text="\n\n".join(filter(None, [self.text, *(one.text for one in pastes)])),
+            attachments=[one for one in self.attachments if one not in pastes],
+        )
 
 
 def moment(value: object) -> datetime | None:
@@ -47,12 +59,40 @@ class Conversation:
     left_out: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     fault: str | None = None
+    account: str | None = None  # where its file has those of several
+    origin: str | None = None  # its first message's id, which a branch of it shares
+
+    def follow(
+        self,
+        records: Sequence[dict[str, Any]],
+        id_field: str,
+        parent_field: str,
+        leaf: str | None,
+        read: Callable[[dict[str, Any], Counter[str]], Message | None],
+    ) -> None:
+        """Take the branch on show from a list of messages that may form a tree."""
+        nodes = {record.get(id_field) or str(n): record for n, record in enumerate(records)}
+        shown = list(nodes)
+        parents = {name: node.get(parent_field) for name, node in nodes.items()}
+        if any(parent in nodes for parent in parents.values()):
+            # A message from before the field existed follows the one listed before it.
+            for before, name in zip([None, *shown], shown, strict=False):
+                parents[name] = nodes[name].get(parent_field, before)
+            if not leaf or leaf not in nodes:
+                ends = {end: read(nodes[end], Counter()) for end in reversed(leaves(parents))}
+                leaf = max(ends, key=lambda end: getattr(ends[end], "sent_at", 0) or datetime.min)
+                if len(ends) > 1:
+                    self.warnings.append("it names no current branch, so the newest was taken.")
+            shown = branch(parents, leaf)
+        self.origin = nodes[shown[0]].get(id_field) if shown else None
+        self.messages += filter(None, [read(nodes.pop(name), self.left_out) for name in shown])
+        self.abandoned += filter(None, [read(node, Counter()) for node in nodes.values()])
 
     def utterances(self) -> list[Cells]:
         """Number the turns from 1. A prompt opens a turn, and the replies to it are joined."""
         rows: list[Cells] = []
         turn, prompted = 0, False
-        for speaker, text, model, first_line, sent_at, attachments in self.messages:
+        for speaker, text, model, first_line, sent_at, attachments, _ in self._rejoined():
             # A prompt with no text, such as a picture, still parts two replies.
             prompted = prompted or speaker == "user"
             if not (text := storable(text)) and not attachments:
@@ -78,6 +118,16 @@ class Conversation:
             if attached := storable("\n\n".join(one.text for one in attachments)):
                 rows[-1]["attached"] = attached
         return rows
+
+    def _rejoined(self) -> list[Message]:
+        whole: list[Message] = []
+        for message in self.messages:
+            if whole and whole[-1].is_cut and message.speaker == "assistant":
+                start = whole.pop()
+                is_cut = message.is_cut or not message.text
+                message = start._replace(text=start.text + message.text, is_cut=is_cut)
+            whole.append(message.with_pastes())
+        return whole
 
 
 def branch(parents: dict[str, str | None], leaf: str) -> list[str]:

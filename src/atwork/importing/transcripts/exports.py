@@ -1,5 +1,6 @@
 """Open a transcript file of any format, and hand each conversation to its reader."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -8,33 +9,29 @@ from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.importing import documents, files
-from atwork.importing.transcripts import chatgpt, claude, messages, pasted, share_page
+from atwork.importing.transcripts import layouts, pasted, share_page
 from atwork.importing.transcripts.conversation import Conversation
+from atwork.study.delimited import plain_text
 
 ARCHIVES = (".zip", ".dat")
-PASTED = (*documents.PLAIN, ".docx", ".pdf")
-SUFFIXES = (*ARCHIVES, ".json", ".jsonl", ".ndjson", ".html", ".htm", *PASTED)
+PASTED = (*documents.PLAIN, *documents.WORD, ".odt", ".rtf", ".pdf")
+SUFFIXES = (*ARCHIVES, ".json", ".jsonl", ".ndjson", *documents.PAGES, *PASTED)
 MAX_ARCHIVE_DEPTH = 3
-READERS = {
-    "mapping": chatgpt.fill,
-    "linear_conversation": chatgpt.fill,
-    "chat_messages": claude.fill,
-    "messages": messages.fill,
-}
+TAKEOUT = re.compile(r"gemini[^/]*/my ?activity\.(json|html)$|(^|/)chat\.html$", re.IGNORECASE)
 
 
 def read(path: Path, labels: pasted.Labels, warn: Callable[[str], None]) -> list[Conversation]:
     suffix = path.suffix.lower()
     if suffix in PASTED:
-        return [pasted.read(path.stem, documents.read(path, warn), labels)[0]]
+        text = documents.read(path, warn)
+        if re.match(r'[\s\[]*\{\s*"', text):  # Google saves some exports as .txt
+            return _from_json(files.parse_json(text), path.stem)
+        return [pasted.read(path.stem, text, labels)[0]]
     if suffix in ARCHIVES:
         with files.Archive(path) as archive:
             found = list(_from_archive(archive, 1))
-    elif suffix in (".html", ".htm"):
-        data = share_page.read(files.read_text(path))
-        if "messages" in data:
-            warn(f"{path} has only the messages on show when it was saved: check none is missing.")
-        found = [_conversation(data, path.stem)]
+    elif suffix in documents.PAGES:
+        found = _from_page(documents.markup(path), path, labels, warn)
     elif suffix == ".json":
         found = _from_json(
             files.parse_json(files.read_bytes(path, files.MAX_JSON_BYTES)), path.stem
@@ -42,19 +39,42 @@ def read(path: Path, labels: pasted.Labels, warn: Callable[[str], None]) -> list
     elif suffix in SUFFIXES:
         found = _from_json(list(_json_lines(path)), path.stem)
     else:
-        raise AtworkError(f"transcripts are read from these types only: {', '.join(SUFFIXES)}.")
-    if not found:
+        raise files.unread_type(path, SUFFIXES)
+    if not found and suffix in (".jsonl", ".ndjson") and path.stat().st_size:
+        warn(
+            f"{path} was left out: it has no dialogue with a person, as a subagent's log has none."
+        )
+    elif not found:
         raise AtworkError("it holds no conversations. An export has them in conversations.json.")
     return found
+
+
+def _from_page(
+    html: str, path: Path, labels: pasted.Labels, warn: Callable[[str], None]
+) -> list[Conversation]:
+    if data := share_page.read(html):
+        if "messages" in data:
+            warn(f"{path} has only the messages on show when it was saved: check none is missing.")
+        return _from_json(data, path.stem)
+    try:
+        return [pasted.read(path.stem, documents.html_text(html), labels)[0]]
+    except AtworkError:
+        raise AtworkError(
+            "the page has neither ChatGPT's data nor speaker labels. Save the /share/ page once "
+            "it has loaded, or paste the chat into a text file."
+        ) from None
 
 
 def _from_archive(archive: files.Archive, depth: int) -> Iterator[Conversation]:
     named = [(PurePosixPath(member.filename), member) for member in archive.members]
     parts = [(name, member) for name, member in named if files.EXPORT_PART.fullmatch(name.name)]
+    parts = parts or [(name, member) for name, member in named if TAKEOUT.search(str(name))]
     for name, member in parts:
         with files.naming(name):
-            data = files.parse_json(archive.read(member, files.MAX_JSON_BYTES))
-        yield from _from_json(data, name.stem)
+            content = archive.read(member, files.MAX_JSON_BYTES)
+            is_json = name.suffix.lower() == ".json"
+            data = files.parse_json(content) if is_json else share_page.read(plain_text(content))
+            yield from _from_json(data, name.stem)
     # Beside the conversations, a zip is one of the account's uploads.
     for name, member in [] if parts else named:
         if name.suffix.lower() != ".zip":
@@ -79,9 +99,13 @@ def _json_lines(path: Path) -> Iterator[Any]:
 
 def _from_json(data: Any, name: str) -> list[Conversation]:
     if isinstance(data, dict):
-        data = data.get("conversations", [data])
+        data = (
+            [data] if layouts.has(data, "conversations/from") else data.get("conversations", [data])
+        )
     if not isinstance(data, list):
         return []
+    if (found := layouts.log(data, name)) is not None:
+        return found
     if data and all(isinstance(item, dict) and "role" in item for item in data):
         owners = {str(item.get("participant_id")) for item in data}
         if len(owners) > 1 or len({str(item.get("conversation_id")) for item in data}) > 1:
@@ -90,26 +114,4 @@ def _from_json(data: Any, name: str) -> list[Conversation]:
                 'on one line, as {"participant_id": ..., "messages": [...]}.'
             )
         data = [{"messages": data, "participant_id": data[0].get("participant_id")}]
-    return [
-        _conversation(item, name if len(data) == 1 else f"{name}#{number}")
-        for number, item in enumerate(data, start=1)
-    ]
-
-
-def _conversation(data: Any, fallback_id: str) -> Conversation:
-    data = data if isinstance(data, dict) else {}
-    name = data.get("conversation_id") or data.get("id") or data.get("uuid") or fallback_id
-    title = data.get("title") or data.get("name") or ""
-    conversation = Conversation(files.storable(str(name)), files.storable(str(title)))
-    fill = next((fill for key, fill in READERS.items() if data.get(key)), None)
-    if not fill:
-        conversation.fault = "it has no messages"
-        return conversation
-    # No schema is published, and one odd conversation must not block the rest of an account.
-    try:
-        fill(conversation, data)
-    except ValueError as error:
-        conversation.fault = str(error)
-    except (LookupError, TypeError, AttributeError, RecursionError) as error:
-        conversation.fault = f"its layout is not known ({error!r})"
-    return conversation
+    return layouts.conversations(data, name)

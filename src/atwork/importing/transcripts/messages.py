@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from atwork.importing.transcripts.conversation import Attachment, Conversation, Message, moment
-from atwork.importing.transcripts.markers import strip_markers
+from atwork.importing.transcripts import parts
+from atwork.importing.transcripts.conversation import Conversation, moment
 
 NOT_DIALOGUE = {"system": "hidden", "developer": "hidden", "tool": "tool", "function": "tool"}
-FILES = ("file", "input_file")
+REASONING = ("reasoning", "reasoning_content", "thinking")
 TIMES = ("sent_at", "created_at", "create_time", "created", "timestamp", "time")
 
 
@@ -21,21 +21,16 @@ def fill(conversation: Conversation, data: dict[str, Any]) -> None:
             continue
         if role not in ("user", "assistant"):
             raise ValueError(f"the role '{role}' is neither user nor assistant")
-        parts = [content] if isinstance(content, str) else content or []
-        texts = [
-            part if isinstance(part, str) else part.get("text", part.get("refusal"))
-            for part in parts
-        ]
-        attached = [
-            Attachment((part.get("file") or part).get("filename") or "file")
-            for part in parts
-            if role == "user" and isinstance(part, dict) and part.get("type") in FILES
-        ]
-        conversation.left_out["image or audio"] += texts.count(None) - len(attached)
         conversation.left_out["tool"] += len(message.get("tool_calls") or [])
-        text = strip_markers("\n".join(filter(None, [*texts, message.get("refusal")])))
+        conversation.left_out["reasoning"] += any(map(message.get, REASONING))
         model = str(data["model"]) if role == "assistant" and data.get("model") else None
-        conversation.messages.append(Message(role, text, model, None, _time(message), attached))
+        is_cut = message.get("finish_reason", message.get("stop_reason")) in (
+            "length",
+            "max_tokens",
+        )
+        if said := parts.message(role, content or message.get("refusal"), conversation.left_out):
+            said = said._replace(model=model, sent_at=_time(message), is_cut=is_cut)
+            conversation.messages.append(said)
     conversation.started = _time(data)
 
 

@@ -1,37 +1,24 @@
 """Split pasted text at its speaker labels, keeping each message's place in the original."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TypeVar
 
-from atwork.errors import AtworkError
-from atwork.importing.transcripts.conversation import Conversation, Message
-from atwork.importing.transcripts.markers import strip_markers
-from atwork.study.cells import fold
+from atwork.importing.transcripts import debris, labels
+from atwork.importing.transcripts.conversation import Attachment, Conversation, Message
+from atwork.importing.transcripts.debris import Line
+from atwork.importing.transcripts.labels import Labels, Mark
+from atwork.importing.transcripts.markers import strip_asides, strip_markers
 
 LINE = re.compile(r"[^\n\u2028\u2029]*[\n\u2028\u2029]|[^\n\u2028\u2029]+")
-MAX_LABEL_LENGTH = 120
-BUTTON = re.compile(r"copy|edit|copy ?edit|copy code")
-PAGE_TEXT = re.compile(
-    r"skip to content|(thought|reasoned) for (a (few|couple of) |\d+ ?)(s|m|second|minute)"
-    r"s?( \d+ ?s(econds?)?)?|(chatgpt|claude) can make mistakes\..*"
+# Some browsers copy Claude's headings and times with no line break before them.
+RUN_ON = re.compile(
+    r"(?:(?:1[0-2]|[1-9]):\d\d\s[AP]M)?(?<![\s#*])(?:Claude responded|You said): (?=\S)"
 )
-
-
-class Labels(NamedTuple):
-    user: Sequence[str] = ()
-    assistant: Sequence[str] = ()
-
-
-# Tried in order, so that a "User:" line in a reply does not split a page that has real headings.
-USUAL = (
-    Labels(("You said:",), ("ChatGPT said:", "ChatGPT:", "Claude said:")),
-    Labels(
-        ("You:", "User:", "Human:"),
-        ("ChatGPT said:", "ChatGPT:", "Assistant:", "Claude:"),
-    ),
-)
+MAX_KEY_LENGTH = 120
+Found = TypeVar("Found")
 
 
 @dataclass
@@ -41,71 +28,109 @@ class Block:
     speaker: str
     first_line: int | None = None
     spans: list[tuple[int, int]] = field(default_factory=list)
+    attached: list[str] = field(default_factory=list)
 
     def text(self, original: str, start: int = 0, end: int | None = None) -> str:
-        end = len(original) if end is None else end
-        return strip_markers("".join(original[max(a, start) : min(b, end)] for a, b in self.spans))
+        return self.cleaned(original, start, len(original) if end is None else end, Counter())
+
+    def cleaned(self, original: str, start: int, end: int, left_out: Counter[str]) -> str:
+        text = "".join(original[max(a, start) : min(b, end)] for a, b in self.spans)
+        text = strip_markers(text, left_out)
+        return strip_asides(text, left_out) if self.speaker == "assistant" else text
 
 
-def read(name: str, text: str, labels: Labels) -> tuple[Conversation, list[Block]]:
-    speakers = _speakers(text, labels)
-    conversation, blocks = Conversation(name), list[Block]()
-    preamble = 0
-    for number, line in enumerate(LINE.finditer(text), start=1):
-        key = _key(line[0])
-        block = blocks[-1] if blocks else None
-        if speaker := speakers.get(key):
-            if not block or "user" in (speaker, block.speaker):
-                blocks.append(Block(speaker))
-        elif _is_debris(key, block):
-            conversation.left_out["page text"] += 1
-        elif not block:
-            preamble += bool(line[0].strip())
-        elif block.spans or line[0].strip():
-            if key.endswith(" said:") and len(key.split()) <= 4:
-                conversation.warnings.append(
-                    f"line {number}, '{line[0].strip()}', was kept as text. If it is a label, "
-                    "give --assistant-label for each such label."
-                )
-            block.first_line = block.first_line or number
-            joined = block.spans and block.spans[-1][1] == line.start()
-            block.spans.append((block.spans.pop()[0] if joined else line.start(), line.end()))
-    if preamble:
+def read(name: str, text: str, given: Labels) -> tuple[Conversation, list[Block]]:
+    lines, conversation = _lines(text), Conversation(name)
+    marks, doubtful, is_page = labels.find(lines, given)
+    before, *blocks = _blocks(lines, marks, is_page, conversation.left_out)
+    if preamble := sum(bool(line.strip()) for line in before.text(text).splitlines()):
         conversation.warnings.append(f"lines before the first label were left out: {preamble}.")
-    conversation.messages = [
-        Message(block.speaker, block.text(text), first_line=block.first_line) for block in blocks
-    ]
+    taken = {mark.line for mark in marks}
+    unknown = [line for line in lines if re.fullmatch(r"(\S+ ){1,3}said:", line.key)]
+    for line in sorted({*unknown, *(mark.line for mark in doubtful)} - taken):
+        conversation.warnings.append(
+            f"line {line.number}, '{line.text.strip()[:40]}', was kept as text. If it starts a "
+            "message, put its label on a line of its own, and name each label with "
+            "--user-label and --assistant-label."
+        )
+    for block in blocks:
+        said = block.cleaned(text, 0, len(text), conversation.left_out)
+        attached = [Attachment(name) for name in block.attached]
+        conversation.messages.append(
+            Message(block.speaker, said, first_line=block.first_line, attachments=attached)
+        )
     return conversation, blocks
 
 
-def dialogue(text: str, labels: Labels) -> str:
-    """A stretch of a pasted page without its labels and buttons."""
-    known = {_key(label) for pair in (labels, USUAL[0]) for side in pair for label in side}
-    lines = [(line, _key(line)) for line in LINE.findall(text)]
-    kept = [line for line, key in lines if key not in known and not _is_debris(key, None)]
-    return strip_markers("".join(kept))
+def locate(quote: str, given: Labels, find: Callable[[str], list[Found]]) -> list[Found]:
+    """Find a stretch of a pasted page. A label such as "User:" may be one of its own words."""
+    known = (given, labels.PAGE)
+    return find(_dialogue(quote, known)) or find(_dialogue(quote, (*known, *labels.TYPED[:2])))
 
 
-def _key(line: str) -> str:
-    return fold(line).strip("#*_ ").replace(" :", ":") if len(line) <= MAX_LABEL_LENGTH else ""
+def _dialogue(text: str, known: Sequence[Labels]) -> str:
+    lines = _lines(text)
+    marks = {mark.line: mark for usual in known for mark in labels.marked(lines, usual)}
+    is_page = any("said" in mark.label or mark.label == labels.CLAUDE for mark in marks.values())
+    blocks = _blocks(lines, sorted(marks.values()), is_page, Counter())
+    return "\n".join(block.text(text) for block in blocks)
 
 
-def _is_debris(key: str, block: Block | None) -> bool:
-    if BUTTON.fullmatch(key):  # but a prompt can open with the word "Edit"
-        return not block or block.speaker == "assistant" or bool(block.spans)
-    return bool(PAGE_TEXT.fullmatch(key))
+def _lines(text: str) -> list[Line]:
+    lines, is_claude = [], "Claude responded: " in text
+    for number, line in enumerate(LINE.finditer(text), start=1):
+        cuts = [found.start() for found in RUN_ON.finditer(text, *line.span())] * is_claude
+        starts = sorted({line.start(), *cuts})
+        for start, end in zip(starts, [*starts[1:], line.end()], strict=True):
+            lines.append(_line(number, start, text[start:end]))
+    return lines
 
 
-def _speakers(text: str, given: Labels) -> dict[str, str]:
-    lines = set(map(_key, LINE.findall(text)))
-    for usual in USUAL:
-        user = set(map(_key, given.user or usual.user)) - {""}
-        assistant = set(map(_key, given.assistant or usual.assistant)) - {""}
-        found = [bool(user & lines), bool(assistant & lines)]
-        # With one side's label unknown, its words would pass for the other side's.
-        if all(found) or (any(found) and all(given)):
-            return dict.fromkeys(user, "user") | dict.fromkeys(assistant, "assistant")
-    raise AtworkError(
-        "speaker labels were not found for both sides. Each must be on a line of its own, like "
-        "'You said:' and 'ChatGPT said:'. Name others with --user-label and --assistant-label."
-    )
+def _line(number: int, start: int, text: str) -> Line:
+    key = labels.key(text) if len(text) <= MAX_KEY_LENGTH else ""
+    return Line(number, start, start + len(text), text, key)
+
+
+def _blocks(
+    lines: list[Line], marks: list[Mark], is_page: bool, left_out: Counter[str]
+) -> list[Block]:
+    """What comes before the first label, then each message."""
+    starts = {mark.line: mark for mark in marks}
+    is_claude = any(mark.label == labels.CLAUDE and mark.width for mark in marks)
+    groups: list[tuple[Mark | None, list[Line]]] = [(None, [])]
+    for line in lines:
+        if mark := starts.get(line):
+            before = groups[-1][0]
+            if not before or is_claude or "user" in (mark.speaker, before.speaker):
+                groups.append((mark, []))
+            if not mark.width:
+                continue
+            words = line.text[mark.width :].lstrip()
+            line = _line(line.number, line.end - len(words), words)
+        groups[-1][1].append(line)
+
+    blocks = []
+    for mark, own in groups:
+        block = Block(mark.speaker if mark else "")
+        written = [line for line in own if line.text.strip()]
+        kept = written
+        if mark and is_claude:
+            kept = debris.of_claude(kept, block.speaker, bool(mark.width))
+        kept = debris.anywhere(kept, block.speaker)
+        if mark and is_page:
+            kept, block.attached = debris.of_page(kept, block.speaker)
+        left_out["page text"] += len(written) - len(kept)
+        if kept:
+            block.first_line = kept[0].number
+            blank = [line for line in own if not line.text.strip() and line.start > kept[0].start]
+            block.spans = _spans(sorted(kept + blank))
+        blocks.append(block)
+    return blocks
+
+
+def _spans(lines: list[Line]) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    for line in lines:
+        is_joined = spans and spans[-1][1] == line.start
+        spans.append((spans.pop()[0] if is_joined else line.start, line.end))
+    return spans

@@ -1,4 +1,4 @@
-"""Find the conversation in a saved ChatGPT share page, of any of its three generations."""
+"""Find the conversations in a saved page: a share page, a chat, or an export's chat.html."""
 
 import json
 import re
@@ -6,18 +6,32 @@ from collections.abc import Iterator
 from typing import Any
 
 from atwork.errors import AtworkError
-from atwork.importing.documents import html_text
+from atwork.importing.documents import web
 
 NEXT_DATA = re.compile(r"<script[^<>]*__NEXT_DATA__[^<>]*>\s*(?=\{)")
 REMIX = re.compile(r"__remixContext\s*=\s*(?=\{)")
+EXPORT = re.compile(r"(?:^|<script>)[ \t]*(?:var|let|const) jsonData\s*=\s*(?=\[\s*\{\s*\")", re.M)
 STREAM = re.compile(r"streamController\.enqueue\(\s*(?=\")")
+# The elements that hold a prompt and a response, on the pages of ChatGPT, Claude and Gemini.
+PROMPTS = '[data-message-author-role="user"], [data-testid="user-message"], user-query'
+RESPONSES = (
+    '[data-message-author-role="assistant"], .font-claude-response, .font-claude-message, '
+    "message-content"
+)
 
 
-def read(html: str) -> dict[str, Any]:
-    """Give the conversation as an export holds it or, failing that, as a list of messages."""
+def read(html: str) -> dict[str, Any] | None:
+    """Give the conversations as an export holds them or, failing that, a list of messages."""
+    if "outer-cell" in html and "mdl-typography" in html:
+        raise AtworkError(
+            "it is Google Takeout's activity as HTML, which is not read. Export it again, "
+            "choosing JSON under 'Multiple formats'."
+        )
     error = None
     try:
         for node in _objects(list(_payloads(html))):
+            if "jsonData" in node:
+                return {"conversations": node["jsonData"]}
             if isinstance(node.get("mapping"), dict) or node.get("linear_conversation"):
                 return node
             if isinstance(response := node.get("serverResponse"), dict):
@@ -29,12 +43,7 @@ def read(html: str) -> dict[str, Any]:
             "the share link was dead when the page was saved, so it holds no conversation. "
             "Ask the participant for a new link or an export."
         )
-    if messages := _rendered(html):
-        return {"messages": messages}
-    raise AtworkError(
-        "the page holds no conversation. Save the /share/ page once it has loaded, "
-        "or paste the chat into a text file."
-    )
+    return {"messages": messages} if (messages := _rendered(html)) else None
 
 
 def _payloads(html: str) -> Iterator[Any]:
@@ -42,6 +51,9 @@ def _payloads(html: str) -> Iterator[Any]:
     def values(pattern: re.Pattern[str]) -> list[Any]:
         return [json.JSONDecoder().raw_decode(html, at.end())[0] for at in pattern.finditer(html)]
 
+    if start := EXPORT.search(html):
+        yield {"jsonData": json.JSONDecoder().raw_decode(html, start.end())[0]}
+        return
     yield from values(NEXT_DATA)
     yield from values(REMIX)
     # The first line is the table; later ones settle promises. A line can span several calls.
@@ -75,12 +87,15 @@ def _objects(root: Any) -> Iterator[dict[str, Any]]:
 
 
 def _rendered(html: str) -> list[dict[str, Any]]:
-    from bs4 import BeautifulSoup
-
-    messages = []
-    for element in BeautifulSoup(html, "html.parser").select("[data-message-author-role]"):
-        for control in element.select("button, .sr-only"):
-            control.extract()
-        role = element["data-message-author-role"]
-        messages.append({"role": role, "content": html_text(element)})
-    return messages
+    page = web.parse(html)
+    prompts = set(map(id, page.select(PROMPTS)))
+    elements = page.select(f"{PROMPTS}, {RESPONSES}")
+    known = set(map(id, elements))
+    return [
+        {
+            "role": "user" if id(element) in prompts else "assistant",
+            "content": web.text(element, True),
+        }
+        for element in elements
+        if known.isdisjoint(map(id, element.parents))
+    ]

@@ -1,7 +1,6 @@
 """Find the files that a participant attached, where an export holds them beside the chats."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -24,13 +23,11 @@ def fill(export: Path, conversations: Sequence[Conversation], warn: Warn) -> Non
         if attachment.id and Path(attachment.name).suffix.lower() in documents.SUFFIXES
     ]
     for attachment, content in _contents(export, wanted) if wanted else ():
-        with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder) / f"upload{Path(attachment.name).suffix}"
-            copy.write_bytes(content)
-            try:
-                attachment.text = documents.read(copy, lambda _: None) or attachment.text
-            except AtworkError as error:
-                warn(f"{export}: the attachment '{attachment.name}' was not read: {error}")
+        try:
+            text = documents.read_content(attachment.name, content, lambda _: None)
+            attachment.text = text or attachment.text
+        except AtworkError as error:
+            warn(f"{export}: the attachment '{attachment.name}' was not read: {error}")
 
 
 def _contents(export: Path, wanted: list[Attachment]) -> Iterator[tuple[Attachment, bytes]]:
