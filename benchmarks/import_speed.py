@@ -1,6 +1,7 @@
 """Time `atwork import` on a synthetic study of the paper's size.
 
 python benchmarks/import_speed.py [--scale 10]
+python benchmarks/import_speed.py --messages 1000000
 """
 
 import argparse
@@ -14,10 +15,12 @@ import tempfile
 import time
 import zipfile
 from concurrent.futures import ProcessPoolExecutor
+from datetime import datetime, timedelta
 from pathlib import Path
 
 PARTICIPANTS, TURNS, PROMPT_WORDS, RESPONSE_WORDS, REPORT_WORDS = 34, 36, 40, 535, 4000
 QUOTES_PER_RESPONSE, SUBTASKS, GRADED = 5, 96, 74
+LOG_WORDS = (15, 85)  # of a prompt and of a response
 Quote = tuple[int, int, str]
 
 
@@ -97,6 +100,36 @@ def write_raw_files(raw: Path, participants: int) -> None:
         csv.writer(file).writerows([header, *grades])
 
 
+def write_log(path: Path, messages: int) -> None:
+    """Conversations of 20 messages, five to a person, with a hundred going on at once."""
+    draw, start = random.Random(1), datetime(2026, 3, 4)
+    texts = [[" ".join(prose(draw, length)) for _ in range(500)] for length in LOG_WORDS]
+    header = ("user_id", "session_id", "timestamp", "role", "content")
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        if path.suffix == ".csv":
+            writer.writerow(header)
+        for number in range(messages):
+            chat, side = number // 2000 * 100 + number % 100, number // 100 % 2
+            sent = (start + timedelta(seconds=number)).isoformat()
+            text = f"{number} {draw.choice(texts[side])}"
+            row = (f"P{chat // 5}", f"s{chat}", sent, ("user", "assistant")[side], text)
+            if path.suffix == ".csv":
+                writer.writerow(row)
+            else:
+                print(json.dumps(dict(zip(header, row, strict=True))), file=file)
+
+
+def measure_logs(folder: Path, messages: int, suffixes: list[str]) -> None:
+    for suffix in suffixes:
+        study, log = folder / suffix, folder / f"log.{suffix}"
+        study.mkdir()
+        (study / "dbt_project.yml").write_text("name: study\n")
+        write_log(log, messages)
+        print(f"{messages:,} messages, {log.stat().st_size / 2**20:,.0f} MiB")
+        measure(study, "transcripts", log)
+
+
 def measure(study: Path, kind: str, path: Path, *options: str) -> None:
     command = [sys.executable, "-c", "from atwork.cli.main import main; main()", "import", kind]
     started = time.perf_counter()
@@ -117,13 +150,18 @@ def measure(study: Path, kind: str, path: Path, *options: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=int, default=1, help="multiplies the participants")
-    scale = parser.parse_args().scale
+    parser.add_argument("--messages", type=int, help="time a log of this length instead")
+    parser.add_argument("--log", nargs="+", choices=["csv", "jsonl"], default=["csv", "jsonl"])
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        if options.messages:
+            measure_logs(folder, options.messages, options.log)
+            return
         (folder / "dbt_project.yml").write_text("name: study\n")
         # Apart, because a child's peak memory starts at its parent's.
         with ProcessPoolExecutor(1) as pool:
-            pool.submit(write_raw_files, folder, PARTICIPANTS * scale).result()
+            pool.submit(write_raw_files, folder, PARTICIPANTS * options.scale).result()
         measure(folder, "decomposition", folder / "outline.txt")
         measure(folder, "transcripts", folder / "chats")
         measure(folder, "reports", folder / "reports")

@@ -18,11 +18,11 @@ spelt as (
     select
         *,
         regexp_replace(
-            translate(answer, '０１２３４５６７８９．，＋－−–', '0123456789.,+---'),
+            translate(answer, '０１２３４５６７８９．，％＋－−–', '0123456789.,%+---'),
             '^\((.+)\)$|^(.+)-$', '-\1\2'
         ) as signed,
         regexp_replace(
-            regexp_replace(signed, '^(-?)[$€£¥] ?| ?[$€£¥]$', '\1'),
+            regexp_replace(signed, '^(-?)[$€£¥] ?| ?[$€£¥%]$', '\1'),
             '[{{ spaces() }}''’](\d{3})', '\1', 'g'
         ) as digits,
         -- 1,250 and 1.250 fit both readings.
@@ -47,7 +47,10 @@ columns_read as (
     select
         *,
         bool_or(with_point is not null and with_comma is null) over own_column as shows_point,
-        bool_or(with_comma is not null and with_point is null) over own_column as shows_comma
+        bool_or(with_comma is not null and with_point is null) over own_column as shows_comma,
+        -- Beside 40%, a column's other cells may be fractions.
+        max(abs(coalesce(with_point, with_comma))) filter ('%' not in signed) over own_column
+            as largest_plain
     from spelt
     window own_column as (partition by seed, covariate)
 )
@@ -60,6 +63,7 @@ select
     covariate,
     answer,
     case
+        when '%' in signed and largest_plain > 0 and largest_plain < 1 then null
         when (with_point != with_comma) is not true then coalesce(with_point, with_comma)
         when shows_comma then if(shows_point, null, with_comma)
         when shows_point or ',' not in digits then with_point

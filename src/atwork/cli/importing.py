@@ -95,6 +95,15 @@ def command() -> None:
 )
 @click.option("--all-conversations", is_flag=True, help="Take every conversation in the files.")
 @labels
+@_pair_option(
+    "--map",
+    "mapping",
+    metavar="HEADER=NAME",
+    help="What a table's column holds: participant_id, speaker, text, prompt, response, ignore...",
+)
+@click.option(
+    "--dates", type=click.Choice(["day-first", "month-first"]), help="How a table writes 3/4/2026."
+)
 @click.option("--append", is_flag=True, help="Add a conversation that resembles an earlier one.")
 @click.option("--drop-codes", is_flag=True, help="With --replace, delete codes on changed text.")
 def transcripts(**options: Any) -> None:
@@ -106,6 +115,12 @@ def transcripts(**options: Any) -> None:
 @inputs
 @people
 @task
+@_pair_option(
+    "--map",
+    "mapping",
+    metavar="HEADER=NAME",
+    help="What a table's column holds: participant_id, text, task, ignore...",
+)
 def reports(**options: Any) -> None:
     """Documents, slides, workbooks, pages and notebooks."""
     _run("reports", **options)
@@ -119,13 +134,13 @@ def reports(**options: Any) -> None:
     "--map",
     "mapping",
     metavar="NAME=ID",
-    help="The subtask that a code means, or the participant that a document is.",
+    help="What a column holds, the subtask that a code means, or whose a document is.",
 )
 @labels
 @click.option("--offsets", metavar="WORDS", help="How positions count, such as utf16,crlf2.")
 @click.option("--skip-unplaced", is_flag=True, help="Leave out quotations that have no one place.")
 def codes(**options: Any) -> None:
-    """REFI-QDA projects and ATLAS.ti quotation sheets."""
+    """REFI-QDA projects, and sheets of quotations or of coded turns."""
     _run("codes.importer", **options)
 
 

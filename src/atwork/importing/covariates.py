@@ -1,24 +1,33 @@
 """Import a sheet with a row for each participant, or for each attempt, and any other columns."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.importing import files, sheets
-from atwork.importing.draft import Draft, bullets, listing
-from atwork.importing.grades import qualtrics
-from atwork.importing.grades.columns import KEYS
+from atwork.importing import files
+from atwork.importing.draft import Draft, listing
+from atwork.importing.facts import Facts
 from atwork.importing.names import folded
-from atwork.importing.sheets import NumberCell, Sheet
-from atwork.importing.table import Cells
+from atwork.importing.tables import fields, formats
+from atwork.importing.tables.fields import Form, Reading
+from atwork.importing.tables.grid import Heading, NumberCell, Record, held
 from atwork.study import seeds
-from atwork.study.cells import fold
 
-USUAL_HEADERS = {
-    "participant_id": KEYS["participant_id"][0],
-    "task": r"task( (id|name|number))?",
-}
+FORM = Form(
+    {
+        "participant_id": (*fields.PARTICIPANT, "student|subject", "id", *fields.PERSON),
+        "task": fields.ATTEMPT["task"],
+    },
+    required=("participant_id",),
+)
+NO_PARTICIPANT = 'no column names the participant. Give --map "HEADER=participant_id".'
+QUESTION_TAG = re.compile(r"Q(ID)?\d[\d._]*(_?TEXT)?|")
+NUMBERED_ID = re.compile(r"(p|participant)[ _-]?\d+", re.IGNORECASE)
+MAX_NAME_WORDS = 3
+WRITING = re.compile("|".join((*fields.REPORT, *fields.TRANSCRIPT, fields.NUMBERED.pattern)))
+MAX_ANSWER_WORDS = 50
 
 
 def run(
@@ -28,113 +37,115 @@ def run(
     mapping: Mapping[str, str] | None = None,
     task: str | None = None,
 ) -> None:
-    """A blank cell, like an absent column, leaves what the study has."""
-    table = draft.table(seed)
+    facts, meanings = Facts(draft), folded(mapping)
     arrived: dict[tuple[str, str], set[str]] = {}
-    held, conflicts = {_key(row, seed): row for row in table.rows}, []
-    for path, _ in files.expand(paths, sheets.SUFFIXES, draft.warn):
+    for path, _ in files.expand(paths, formats.SPREADSHEETS, draft.warn):
         with files.naming(path):
-            for place, cells in _rows(draft, path, seed, folded(mapping), task):
-                key = _key(cells, seed)
-                values = {name: cells[name] for name in cells if name not in seeds.ATTEMPT}
-                if key in arrived and arrived[key] & values.keys():
-                    raise AtworkError(
-                        f"{place}: {key[0]} has a row already. Delete one of the two or, if they "
-                        "are of different tasks, name those and use `atwork import attempts`."
-                    )
-                arrived.setdefault(key, set()).update(values)
-                if key not in held and seed == "participants":
-                    held[key] = draft.roster.row(key[0])
-                elif key not in held:
-                    held[key] = {name: cells.get(name) for name in seeds.ATTEMPT}
-                    table.rows.append(held[key])
-                for name, value in values.items():
-                    if value and (old := held[key].get(name)) not in (None, value):
-                        conflicts.append(f"{place}, {name}: {old} in the study, {value} here")
-                    held[key][name] = value or held[key].get(name)
-    if conflicts and not draft.replace:
-        raise AtworkError(
-            f"These differ from the study's. Give --replace to take them:{bullets(conflicts)}"
-        )
+            for found in fields.read(path, [FORM], meanings, draft.warn, NO_PARTICIPANT):
+                reading = _upright(draft, found, meanings)
+                records = list(reading.rows(max([*reading.columns.values(), *reading.others])))
+                columns = _columns(draft, path, reading, records, seed)
+                for record in records:
+                    with files.naming(place := reading.table.sheet.place(record)):
+                        who = draft.roster.of_cell(reading.cell(record, "participant_id")) or ""
+                        named = draft.task_of_row(reading.cell(record, "task"), task)
+                        earlier = arrived.get((who, named.key), set())
+                        if not earlier.isdisjoint(columns):
+                            raise AtworkError(
+                                f"{who} has a row already. Delete one of the two or, if they are "
+                                "of different tasks, name those and use `atwork import attempts`."
+                            )
+                    arrived[who, named.key] = {*earlier, *columns}
+                    values = {name: held(record.cell(n)) or None for name, n in columns.items()}
+                    facts.put(place, seed, who, named, values)
+    facts.finish()
 
 
-def _key(row: Cells, seed: str) -> tuple[str, str]:
-    return row["participant_id"] or "", (seed == "attempts" and row.get("task")) or seeds.MAIN
+def _upright(draft: Draft, reading: Reading, mapping: Mapping[str, str]) -> Reading:
+    """Turn a sheet whose headers are ids: the study's, or a run such as P01, P02 and P03."""
+    table, find = reading.table, draft.roster.find
+    table.body = iter(records := list(table.body))
+    across = [table.headings[n].text for n in reading.others]
+    down = [reading.cell(record, "participant_id") for record in records]
+    if across[1:] and not any(map(find, down)):
+        is_run = all(map(NUMBERED_ID.fullmatch, across)) and not re.search(r"\d", "".join(down))
+        if is_run or all(map(find, across)):
+            return fields.fit(table.turned(), [FORM], mapping) or reading
+    return reading
 
 
-def _rows(
-    draft: Draft, path: Path, seed: str, mapping: Mapping[str, str], task: str | None
-) -> Iterator[tuple[str, Cells]]:
-    def names(headers: list[str]) -> list[str]:
-        found = [_name(mapping.get(fold(header), header)) for header in headers]
-        bare = "participant_id" not in found
-        return ["participant_id" if bare and name == "id" else name for name in found]
-
-    def score(cells: list[str]) -> int:
-        return int("participant_id" in names(cells))
-
-    found = [(sheet, sheet.header(score)) for sheet in sheets.read(path, score, draft.warn)]
-    if all(top is None for _, top in found):
-        raise AtworkError('no column names the participant. Give --map "HEADER=participant_id".')
-    for sheet, top in found:
-        if top is None:
-            draft.warn(f"{path}: the sheet '{sheet.title}' names no participant, and was left out.")
-            continue
-        header = names(sheet.records[top].cells)
-        _check(sheet, top, header, seed)
-        for record in sheet.records[top + 1 :]:
-            with files.naming(place := sheet.place(record)):
-                cells = _cells(draft, sheet, header, record.cells, task)
-            yield place, cells
-
-
-def _name(header: str) -> str:
-    words = fold(header.replace("_", " "))
-    usual = (name for name, form in USUAL_HEADERS.items() if re.fullmatch(form, words))
-    return next(usual, seeds.column_name(header))
-
-
-def _check(sheet: Sheet, top: int, header: list[str], seed: str) -> None:
-    if sheet.header(qualtrics.is_export) is not None:
-        raise AtworkError(
-            "it seems to be a Qualtrics export, with several headers and perhaps unfinished "
-            "responses. Save only the rows and columns that you need, under one header."
-        )
-    sheet.check_titles(top)
-    if sheet.uncomputed:
-        raise AtworkError(
-            f"the formulas in {listing(sheet.uncomputed, limit=5)} have no saved result. Open the "
-            "file in Excel and save it."
-        )
-    if seed == "participants" and "task" in header:
+def _columns(
+    draft: Draft, path: Path, reading: Reading, records: list[Record], seed: str
+) -> dict[str, int]:
+    """Name each column that is kept."""
+    if seed == "participants" and "task" in reading.columns:
         raise AtworkError(
             'it has a task column. Use `atwork import attempts`, or give --map "HEADER=NAME".'
         )
-    kept = [name for name in header if name != "ignore"]
-    for problem, _ in seeds.header_problems(kept, seeds.LAYOUTS[seed]):
+    headings = reading.table.headings
+    if writing := _writing(reading, records):
+        headers = listing((headings[n].full for n in writing), limit=6)
+        draft.note(f"{path}: left out, as chats or reports: {headers}.")
+    names = {
+        n: name or _name(headings[n]) for n, name in reading.others.items() if n not in writing
+    }
+    counts = Counter(map(seeds.column_name, names.values()))
+    for n, name in names.items():
+        if counts[seeds.column_name(name)] > 1 and not reading.others[n]:
+            name = headings[n].tag or " ".join((*headings[n].groups, name))
+        names[n] = seeds.column_name(name)
+    for problem, _ in seeds.header_problems(
+        [*reading.columns, *names.values()], seeds.LAYOUTS[seed]
+    ):
         raise AtworkError(f'{problem} Rename a column with --map "HEADER=NAME".')
+    if reading.table.is_qualtrics:
+        kept = (f"{name} ({headings[n].text[:40]})" for n, name in names.items())
+        draft.note(f"{path}: the questions became the columns {listing(kept)}.")
+    for n in names:
+        _check_percentages(reading, n, [record.verbatim(n) for record in records])
+    return {name: n for n, name in names.items()}
 
 
-def _cells(
-    draft: Draft, sheet: Sheet, header: list[str], row: list[str], task: str | None
-) -> Cells:
-    # Excel, unlike a CSV file, leaves out the empty cells that end a row.
-    unnamed = any(cell for n, cell in enumerate(row) if n >= len(header) or not header[n])
-    if unnamed or (not sheet.title and any(header[len(row) :])):
-        raise AtworkError("its cells do not line up with the header. Name each column.")
-    given = {
-        name: cell for name, cell in zip(header, row, strict=False) if name not in ("", "ignore")
+def _name(heading: Heading) -> str:
+    """A survey's question is named by its wording if that is short, and its tag says nothing."""
+    if not heading.tag:
+        return heading.text
+    words = fields.words(heading.text)
+    is_short = 0 < len(words.split()) <= MAX_NAME_WORDS
+    return words if is_short and QUESTION_TAG.fullmatch(heading.tag) else heading.tag
+
+
+def _writing(reading: Reading, records: list[Record]) -> list[int]:
+    """The columns of a survey that `import transcripts` and `import reports` read."""
+    kinds = {
+        n: "turns" if fields.NUMBERED.fullmatch(words) else words
+        for n, name in reading.others.items()
+        for words in map(fields.words, reading.table.headings[n].names)
+        if not name and WRITING.fullmatch(words)
     }
-    who = given.pop("participant_id", "")
-    if not who or seeds.SUMMARY_ROW.fullmatch(who) or _name(who) in ("participant_id", "id"):
-        raise AtworkError("it names no participant. Fill that in, or delete the row.")
-    if isinstance(who, NumberCell):
-        draft.roster.check_number(who)
-    named = draft.task(given.pop("task", task))
-    if task and named != draft.task(task):
-        raise AtworkError(f"its task is not {task}. Leave out --task.")
-    # A cell's format may round an outcome, so it is taken as Excel holds it.
-    return {"participant_id": draft.roster.admit(who), **named.cells} | {
-        name: f"{cell.number:.15g}" if isinstance(cell, NumberCell) else cell or None
-        for name, cell in given.items()
+    long = {
+        kind
+        for n, kind in kinds.items()
+        if any(len(record.cell(n).split()) > MAX_ANSWER_WORDS for record in records)
     }
+    return [n for n, kind in kinds.items() if kind in long]
+
+
+def _check_percentages(reading: Reading, column: int, cells: list[str]) -> None:
+    """Excel holds 40% as 0.4, but a typed 40, or the text "40%", is 40."""
+    fractions = [cell for cell in cells if isinstance(cell, NumberCell) and cell.endswith("%")]
+    points = [
+        cell
+        for cell in cells
+        if (
+            not cell.endswith("%") and abs(cell.number) > 1
+            if isinstance(cell, NumberCell)
+            else "%" in cell
+        )
+    ]
+    if fractions and points:
+        reading.table.warn(
+            f"'{reading.table.headings[column].full}' has both {fractions[0]}, which Excel holds "
+            f"as {held(fractions[0])}, and {points[0]}. If both are percentages, give the whole "
+            "column one format, and import it with --replace."
+        )

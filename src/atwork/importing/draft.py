@@ -24,11 +24,18 @@ class Task(NamedTuple):
     def cells(self) -> Cells:
         return {"task": self.name} if self.name else {}
 
+    @property
+    def key(self) -> str:
+        return self.name or MAIN
+
     def has(self, row: Cells) -> bool:
-        return (row.get("task") or MAIN) == (self.name or MAIN)
+        return (row.get("task") or MAIN) == self.key
 
     def among(self, rows: Iterable[Cells]) -> list[Cells]:
         return list(filter(self.has, rows))
+
+
+UNNAMED = Task()
 
 
 class Draft:
@@ -53,10 +60,20 @@ class Draft:
         names = (task for seed in seeds for task in self.table(seed).by("task") if task)
         return {fold(task): task for task in (*names, MAIN)}
 
+    def has_task(self, name: str) -> bool:
+        return fold(name) in self._tasks
+
     def task(self, name: str | None) -> Task:
         """In the study's spelling, if it has the task already."""
         name = " ".join((name or "").split())
         return Task(self._tasks.setdefault(fold(name), name) if name else None)
+
+    def task_of_row(self, cell: str | None, given: str | None) -> Task:
+        """A row's own task, or else the one that --task gives."""
+        task = self.task(cell or given)
+        if given and task != self.task(given):
+            raise AtworkError(f"its task is not {given}. Leave out --task.")
+        return task
 
     def note(self, message: str) -> None:
         self.notes.append(message)

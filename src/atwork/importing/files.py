@@ -31,6 +31,13 @@ OTHER_TYPES = {
     ".pages": "an Apple Pages document",
     ".key": "an Apple Keynote presentation",
     ".numbers": "an Apple Numbers spreadsheet",
+    ".xls": "an Excel 97-2003 workbook",
+    ".xlsb": "a binary Excel workbook",
+    ".ods": "an OpenDocument spreadsheet",
+    ".sav": "an SPSS file",
+    ".dta": "a Stata file",
+    ".rds": "an R data file",
+    ".parquet": "a Parquet file",
     ".webarchive": "a Safari web archive",
     ".one": "a OneNote section",
     ".epub": "an e-book",
@@ -39,6 +46,7 @@ OTHER_TYPES = {
     **dict.fromkeys((".db", ".sqlite", ".vscdb"), "a program's own database"),
     **dict.fromkeys((".7z", ".rar", ".tgz", ".gz"), "an archive, but not a zip"),
 }
+UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 EXPORT_PART = re.compile(r"conversations(-\d+)?\.json", re.IGNORECASE)
 
 
@@ -132,8 +140,12 @@ def read_text(path: Path) -> str:
 
 
 def storable(text: str) -> str:
+    return valid(text).strip()
+
+
+def valid(text: str) -> str:
     """Text as the seed reader will return it. JSON and PDF can hold half a surrogate pair."""
-    return re.sub(r"[\0\ud800-\udfff]", "\ufffd", unix_lines(text)).strip()
+    return UNSTORABLE.sub("\ufffd", unix_lines(text))
 
 
 def parse_json(content: bytes | str) -> Any:

@@ -1,12 +1,14 @@
-"""Match the labels in researchers' files to the study's subtasks."""
+"""Match the labels in researchers' files to the study's subtasks, graders and coders."""
 
 import difflib
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from atwork.errors import AtworkError
 from atwork.importing.table import Cells
+from atwork.importing.tables.grid import NumberCell
 from atwork.study.cells import fold
 
 
@@ -60,5 +62,58 @@ class Subtasks:
                 return self._by_label[close[0]][0]
         return None
 
+    def check_number(self, label: str) -> None:
+        if isinstance(label, NumberCell) and "." in label and f"{label}0" in self.names:
+            raise AtworkError(
+                f"Excel holds the subtask as the number {label}, which may have been {label}0. "
+                "Format the column as text and type the ids again."
+            )
+
     def describe(self, subtask: str) -> str:
         return f"{subtask} '{self.names[subtask]}'"
+
+
+class Judges:
+    """Graders or coders. One who is split in two would seem to agree with themselves."""
+
+    def __init__(
+        self, known: Iterable[str], mapping: Mapping[str, str], warn: Callable[[str], None]
+    ) -> None:
+        self._mapping, self._warn = mapping, warn
+        self._spelling = {fold(name): name for name in (*known, "")}
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in self._spelling
+
+    def admit(self, name: str) -> str:
+        """Give the name as it was first spelt, letter case and punctuation aside."""
+        name = " ".join(self._mapping.get(fold(name), name).split())
+        if name not in self:
+            others = list(filter(None, self._spelling.values()))
+            same = [other for other in others if _parts(other) == _parts(name)]
+            if same:
+                self._warn(f"'{name}' was read as '{same[0]}'.")
+            elif near := [other for other in others if _are_alike(name, other)]:
+                self._warn(
+                    f"'{name}' and '{near[0]}' count as two people. If they are one, correct the "
+                    f'seed, and give --map "{name}={near[0]}" in future.'
+                )
+            self._spelling[fold(name)] = same[0] if same else name
+        return self._spelling[fold(name)]
+
+
+def _parts(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", fold(name)) or [name]
+
+
+def _are_alike(*names: str) -> bool:
+    """Ann is like Anne, Ann Lee and ann@lab.org, but Rater A is unlike Rater B."""
+    bare = (re.sub(r"[\u0300-\u036f]|@.*", "", unicodedata.normalize("NFD", one)) for one in names)
+    first, second = ([part.lstrip("0") or "0" for part in _parts(name)] for name in bare)
+    if set(first) <= set(second) or set(second) <= set(first):
+        return True
+    if len(first) == len(second):
+        pairs = [pair for pair in zip(first, second, strict=True) if pair[0] != pair[1]]
+        if any(max(map(len, pair)) < 3 or pair[0].isdigit() for pair in pairs):
+            return False
+    return difflib.SequenceMatcher(None, "".join(first), "".join(second)).ratio() >= 0.75

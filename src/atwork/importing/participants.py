@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from atwork.errors import AtworkError
 from atwork.importing.table import Cells, SeedTable
+from atwork.importing.tables.grid import NumberCell
 from atwork.study.cells import fold, looks_damaged
 
 FILE_TYPE = re.compile(r"\.(txt|md|markdown|docx?|rtf|pdf|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
@@ -13,6 +14,7 @@ KIND = r"(?:transcripts?|chat(?:gpt)?|claude|conversations?(?:-\d+)?|export|fina
 KIND_OF_FILE = re.compile(
     rf"^(?:{KIND}(?:[\s_.-]+|$))+|(?:[\s_.-]+{KIND})*(?:\s*\(\d+\))?$", re.IGNORECASE
 )
+HEADER = r"(participant|user|student|subject)[ _]?id|participant|p?id"
 
 
 class Roster:
@@ -24,7 +26,8 @@ class Roster:
             self._folded[fold(name)].append(name)
         self._outlines = {_outline(name): name for name in self._rows}
         self._other_cohort: dict[str, str] = {}
-        self.added: list[str] = []
+        self._cells: dict[tuple[str, type], str] = {}
+        self.added: dict[str, None] = {}
 
     def find(self, name: str) -> str | None:
         same = [name] if name in self._rows else self._folded.get(fold(name), [])
@@ -57,7 +60,7 @@ class Roster:
             self._rows[name] = {"participant_id": name}
             self._folded[fold(name)].append(name)
             self._table.rows.append(self._rows[name])
-            self.added.append(name)
+            self.added[name] = None
         row = self._rows[known]
         if self._cohort and known in self.added:
             row["cohort"] = self._cohort
@@ -68,9 +71,24 @@ class Roster:
     def row(self, name: str) -> Cells:
         return self._rows[name]
 
-    def check_number(self, name: str) -> None:
+    def of_cell(self, cell: str, chosen: str | None = None) -> str | None:
+        """Admit the participant that a row names. Give None if another was `chosen`."""
+        if (known := self._cells.get((cell, type(cell)))) and not chosen:
+            return known
+        if not cell or re.fullmatch(HEADER, fold(cell)):
+            fault = "is a header" if cell else "is blank"
+            raise AtworkError(f"the participant {fault}. Fill it in, or delete the row.")
+        if chosen and fold(cell) != fold(chosen):
+            return None
+        if isinstance(cell, NumberCell):
+            self._check_number(cell)
+        self._cells[cell, type(cell)] = self.admit(cell, typed=bool(chosen))
+        return self._cells[cell, type(cell)]
+
+    def _check_number(self, name: str) -> None:
         """Refuse an id that Excel holds as a number, if a padded id would look the same."""
-        if twins := [other for other in self._rows if other != name and other.lstrip("0") == name]:
+        padded = (name.zfill(width) for width in range(len(name) + 1, 20))
+        if twins := [other for other in padded if other in self._rows]:
             raise AtworkError(
                 f"Excel holds the participant as the number {name}, which may have been "
                 f"{twins[0]}. Format the column as text and type the ids again."

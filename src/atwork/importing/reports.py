@@ -1,42 +1,135 @@
 """Import the documents that participants handed in."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 
 from atwork.errors import AtworkError
-from atwork.importing import documents, files
+from atwork.importing import documents, facts, files
 from atwork.importing.draft import Draft, Task, listing
+from atwork.importing.names import folded
 from atwork.importing.table import Cells
+from atwork.importing.tables import fields, formats, reader
+from atwork.importing.tables.fields import Form
+
+FORM = Form(
+    {
+        "participant_id": (*fields.PARTICIPANT, *fields.PERSON, "author|user|id"),
+        "text": (*fields.REPORT, "content|body", "answer|response|draft|output|solution|code"),
+        "document": ("(document|file) ?name|file",),
+        **fields.ATTEMPT,
+    },
+    required=("participant_id", "text"),
+)
+PEOPLE = Form(
+    {"participant_id": (*fields.PARTICIPANT, fields.PERSON[0]), "text": fields.REPORT},
+    required=("participant_id",),
+)
+LONG_TEXT = 300  # characters
+NO_TABLE = (
+    "a table of reports needs a column for the participant and one for the text. Give --map "
+    '"HEADER=participant_id" and --map "HEADER=text". If the whole file is a report, give '
+    "--participant ID."
+)
 
 
 def run(
-    draft: Draft, paths: Sequence[Path], participant: str | None = None, task: str | None = None
+    draft: Draft,
+    paths: Sequence[Path],
+    participant: str | None = None,
+    task: str | None = None,
+    mapping: Mapping[str, str] | None = None,
 ) -> None:
-    arrived: dict[str, list[Cells]] = defaultdict(list)
-    inputs, empty = files.expand(paths, documents.SUFFIXES, draft.warn), []
-    for path, owner in inputs:
-        with files.naming(path):
-            text = files.storable(documents.read(path, draft.warn))
-            if not text:
-                empty.append(str(path))
-                continue
-            who = draft.roster.admit(participant or draft.roster.of_file(owner), bool(participant))
-        taken = {row["document"] for row in arrived[who]}
-        name = f"{path.parent.name}/{path.name}" if path.name in taken else path.name
-        arrived[who].append({"participant_id": who, "text": text, "document": name})
-        draft.note(f"{path}: {len(text.split()):,} words for {who}.")
+    arrived: dict[tuple[str, str], list[Cells]] = defaultdict(list)
+    meanings, described, empty = folded(mapping), facts.Facts(draft), list[str]()
+    for given in files.expand(paths, documents.SUFFIXES, draft.warn):
+        with files.naming(path := given.path):
+            if _is_table(draft, given, participant, meanings):
+                rows = list(_rows(draft, path, participant, task, meanings, described))
+            else:
+                rows = _document(draft, given, participant, draft.task(task))
+        empty += [] if rows else [str(path)]
+        for row in rows:
+            theirs = arrived[row["participant_id"] or "", draft.task(row.get("task")).key]
+            if row["document"] == path.name and any(path.name == r["document"] for r in theirs):
+                row["document"] = f"{path.parent.name}/{path.name}"
+            theirs.append(row)
     if empty:
         message = (
             f"No text in {listing(empty)}: the file is empty, or a scan that needs OCR. "
             "It counts as missing, not as zero reuse."
         )
-        if len(empty) == len(inputs):
+        if not arrived:
             raise AtworkError(message)
         draft.warn(message)
+    described.finish()
     held = draft.table("reports").by("participant_id")
-    for who, rows in arrived.items():
-        _merge(draft, who, draft.task(task), held[who], rows)
+    for (who, name), rows in arrived.items():
+        _merge(draft, who, Task(name), held[who], rows)
+
+
+def _document(draft: Draft, given: files.Input, participant: str | None, task: Task) -> list[Cells]:
+    path, owner = given
+    if not (text := files.storable(documents.read(path, draft.warn))):
+        return []
+    who = draft.roster.admit(participant or draft.roster.of_file(owner), bool(participant))
+    draft.note(f"{path}: {len(text.split()):,} words for {who}.")
+    return [{"participant_id": who, "text": text, "document": path.name, **task.cells}]
+
+
+def _is_table(
+    draft: Draft, given: files.Input, participant: str | None, mapping: Mapping[str, str]
+) -> bool:
+    """A spreadsheet may be one person's report, or hold everyone's."""
+    path, suffix = given.path, given.path.suffix.lower()
+    if mapping or suffix not in formats.SPREADSHEETS:
+        return suffix in formats.SUFFIXES
+    is_someones = participant or given.owner != path.name or draft.roster.find(path.stem)
+    form = PEOPLE._replace(required=FORM.required) if is_someones else PEOPLE
+    return any(
+        form.fits(table.headings, {}) or (not is_someones and _may_be_survey(table))
+        for table in reader.read(path, fields.scorer([form], {}), lambda _: None)
+    )
+
+
+def _may_be_survey(table: reader.Table) -> bool:
+    """No spreadsheet of one person's has a long text in each row."""
+    lengths = [max(map(len, record.cells)) for record in table.body]
+    return table.is_qualtrics or (len(lengths) > 1 and median(lengths) > LONG_TEXT)
+
+
+def _rows(
+    draft: Draft,
+    path: Path,
+    participant: str | None,
+    task: str | None,
+    mapping: Mapping[str, str],
+    described: facts.Facts,
+) -> Iterator[Cells]:
+    blank, count = [], 0
+    for reading in fields.read(path, [FORM], mapping, draft.warn, NO_TABLE):
+        about, own = facts.columns(reading), reading.own_columns("reports")
+        for record in reading.rows():
+            with files.naming(place := reading.table.sheet.place(record)):
+                cell = reading.cell(record, "participant_id")
+                if not (who := draft.roster.of_cell(cell, participant)):
+                    continue
+                named = draft.task_of_row(reading.cell(record, "task"), task)
+                described.mention(place, who, named, facts.values(record, about))
+            if not (text := reading.text(record, reading.columns["text"])):
+                blank.append(who)
+                continue
+            count += 1
+            yield {
+                "participant_id": who,
+                "text": text,
+                "document": reading.cell(record, "document") or None,
+                **named.cells,
+            } | {name: record.cell(n) or None for name, n in own.items()}
+        draft.note(f"{path}: {count:,} reports, from the column '{reading.header('text')}'.")
+    if blank:
+        draft.warn(f"{path}: the reports of {listing(blank)} are blank, and count as missing.")
 
 
 def _merge(draft: Draft, who: str, task: Task, theirs: list[Cells], arrived: list[Cells]) -> None:
@@ -49,12 +142,12 @@ def _merge(draft: Draft, who: str, task: Task, theirs: list[Cells], arrived: lis
             continue
         if any(other.get("document") in (row["document"], None) for other in kept):
             raise AtworkError(
-                f"{row['document']} differs from the report that the study has for {who}. Give "
-                "--replace, with all of this task's documents, to take its place, or --task NAME "
-                "if it is of another task."
+                f"{row['document'] or 'The text'} differs from the report that the study has for "
+                f"{who}. Give --replace, with all of this task's documents, to take its place, or "
+                "--task NAME if it is of another task."
             )
-        new.append(row | task.cells)
+        new.append(row)
     draft.table("reports").swap(held if draft.replace else [], new, ["document"])
     if new and len(kept + new) > 1:
-        names = listing(row.get("document") or "" for row in kept + new)
+        names = listing(row.get("document") or "a row of a table" for row in kept + new)
         draft.warn(f"{who} has several documents, and all count as the report: {names}.")

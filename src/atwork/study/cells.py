@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from dateutil import parser
@@ -22,6 +23,7 @@ DAMAGED_ID = re.compile(
     r"|\d{4}-\d\d-\d\d( .*)?|\d([.,]\d+)?e\+\d+",
     re.IGNORECASE,
 )
+ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 UNIX_TIME = re.compile(r"(\d{10})(?:\.?(\d+))?")
 
 
@@ -62,6 +64,9 @@ def read_time(cell: str, day_first: bool) -> datetime | None:
     """The moment in UTC, or None. `day_first` says which order a date such as 3/4/2026 has."""
     if unix := UNIX_TIME.fullmatch(cell):
         return datetime.fromtimestamp(float(f"{unix[1]}.{unix[2] or 0}"), UTC).replace(tzinfo=None)
+    if ISO_TIME.match(cell):  # a hundred times as quick as dateutil
+        with suppress(ValueError, OverflowError):
+            return _in_utc(datetime.fromisoformat(cell))
     is_open = bool(re.match(r"\d\d?[-./]\d", cell))
     try:
         # What the cell lacks is taken from the default, so two defaults show whether it is whole.
@@ -72,9 +77,13 @@ def read_time(cell: str, day_first: bool) -> datetime | None:
         first = moment.day if day_first else moment.month
         if moment != again or (is_open and first != int(re.split("[-./]", cell)[0])):
             return None
-        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+        return _in_utc(moment)
     except (ValueError, OverflowError):
         return None
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
 def _no_zone(name: str | None, offset: int | None) -> int | None:

@@ -1,8 +1,9 @@
 """Text and CSV files as people save them: the encoding, the separator and the header."""
 
+import codecs
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -33,14 +34,19 @@ class NotText(AtworkError):
 
 
 def decode(content: bytes) -> str:
+    _refuse_utf_16(content)
     try:
-        text = content.decode("utf-8")
+        return content.decode("utf-8")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise NotText(f"Line {line} is not UTF-8 text.") from None
-    if text.count("\0") * 4 > len(text):  # UTF-16 without a byte-order mark decodes, to nonsense
-        raise NotText("The file is full of NUL characters, so it is not UTF-8 text.")
-    return text
+
+
+def _refuse_utf_16(content: bytes) -> None:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise NotText("The file is UTF-16 text, and not UTF-8.")
+    if content.count(b"\0") * 4 > len(content):  # without that mark it decodes, to nonsense
+        raise NotText("The file is full of NUL characters, as UTF-16 is, so it is not UTF-8 text.")
 
 
 def plain_text(content: bytes) -> str:
@@ -51,18 +57,29 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def records(text: str, separator: str) -> "Reader":
+def lines(content: bytes, newline: str | None = None) -> Iterator[str]:
+    """Decoded as they are used, since a whole text can take four times its file's size."""
+    _refuse_utf_16(content)
+    try:
+        yield from io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline=newline)
+    except UnicodeDecodeError:
+        decode(content)  # to name the line
+
+
+def records(content: bytes | str, separator: str) -> "Reader":
     csv.field_size_limit(MAX_FILE_BYTES)
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    content, newline = (content.encode(), "") if isinstance(content, str) else (content, None)
+    return csv.reader(
+        lines(content, newline), delimiter=separator, strict=True, skipinitialspace=True
+    )
 
 
-def find_header(text: str, score: Callable[[list[str]], int]) -> tuple[str, int]:
+def find_header(content: bytes | str, score: Callable[[list[str]], int]) -> tuple[str, int]:
     """The separator, and the record's index, with the most known names, as `score` counts them."""
     candidates = []
     for separator in SEPARATORS:
         try:
-            for index, record in enumerate(islice(records(text, separator), MAX_TITLE_ROWS)):
+            for index, record in enumerate(islice(records(content, separator), MAX_TITLE_ROWS)):
                 if filled := _filled(record):
                     candidates.append(((score(record), -index, filled), separator, index))
         except csv.Error:

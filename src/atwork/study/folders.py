@@ -30,6 +30,16 @@ CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 def require_study(folder: Path) -> None:
     if not (folder / "dbt_project.yml").is_file():
         raise AtworkError(f"{folder} is not a study. Make one with `atwork new`.")
+    require_usable_path(folder)
+
+
+def require_usable_path(folder: Path) -> None:
+    """DuckDB takes a "?" for the start of options, and looks for its log in another folder."""
+    if marked := [part for part in folder.resolve().parts[1:] if "?" in part]:
+        raise AtworkError(
+            f"The database cannot be kept under '{marked[0]}', whose name has a \"?\". Rename "
+            "that folder, or keep the study elsewhere."
+        )
 
 
 def seed_files(folder: Path, paths: Iterable[str] = ("seeds",)) -> list[Path]:

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.study.folders import SUGGESTIONS, seed_files
+from atwork.study.folders import SUGGESTIONS, require_usable_path, seed_files
 from atwork.study.release import PROJECT, refresh_vendor
 from atwork.study.seeds import LAYOUTS, read_seed
 
@@ -55,6 +55,7 @@ GITIGNORE = """\
 def new_study(folder: Path, example: bool = False) -> None:
     from atwork.study.settings import Settings
 
+    require_usable_path(folder)
     if folder.exists() and any(entry.name != ".git" for entry in folder.iterdir()):
         raise AtworkError(f"{folder} is not empty. Name a new folder.")
     seeds = folder / "seeds"

@@ -131,25 +131,28 @@ def read_seed(path: Path) -> Seed:
     """Read a CSV file as text. Whatever stops a row from being read is in `problems`."""
     if path.stat().st_size > delimited.MAX_FILE_BYTES:
         return _unreadable(None, "The file is larger than 1 GiB.", "Split the study.")
+    content = path.read_bytes()
     try:
-        text = delimited.plain_text(path.read_bytes())
+        seed = _parse(content, layout_of(path))
     except delimited.NotText as error:
         return _unreadable(None, error.problem, error.remedy)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
+    if b"\0" in content:
+        line = len(content[: content.index(b"\0") + 1].splitlines())
         return _unreadable(None, f"Line {line} has a NUL character.", "Delete it.")
-    return _parse(text, layout_of(path)) if text.strip() else Seed()
+    return seed
 
 
 def _unreadable(row: int | None, problem: str, remedy: str) -> Seed:
     return Seed(problems=[Problem(row, problem, remedy)])
 
 
-def _parse(text: str, layout: Layout) -> Seed:
-    separator, header_index = delimited.find_header(text, layout.score)
+def _parse(content: bytes, layout: Layout) -> Seed:
+    if not any(map(str.strip, delimited.lines(content))):
+        return Seed()
+    separator, header_index = delimited.find_header(content, layout.score)
     seed, header, titles, number = Seed(), list[str](), [], 0
     try:
-        for number, record in enumerate(delimited.records(text, separator), start=1):
+        for number, record in enumerate(delimited.records(content, separator), start=1):
             if number <= header_index:
                 titles.append(record)
             elif not header:

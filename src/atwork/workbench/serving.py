@@ -17,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 from waitress.server import create_server
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import Draft, drafting
+from atwork.importing.draft import drafting
 from atwork.study import folders, store
 from atwork.study.cells import fold
 

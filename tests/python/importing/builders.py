@@ -20,6 +20,12 @@ def case(prefix):
     return path
 
 
+def fault(name):
+    """`02/chats.jsonl` is in the folder whose name starts with 02."""
+    (path,) = (CASES.parent / "faults" / "imports").glob(name.replace("/", "_*/"))
+    return path
+
+
 class Study:
     def __init__(self, root):
         self.raw, self.folder = root / "raw", root / "study"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from importing.builders import case, pdf, word
 
-from atwork.importing.number_formats import display
+from atwork.importing.tables.number_formats import display
 
 
 def test_a_workbook_is_read_as_displayed(study):

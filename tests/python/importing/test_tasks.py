@@ -103,10 +103,9 @@ def test_attempts_keep_the_digits_that_excel_hides(study):
         ("participants", "Name,Age\nAnn,3\n", "no column names the participant"),
         ("participants", "ID,Age\nP1,3\nP1,4\n", "row 3: P1 has a row already"),
         ("participants", "ID,Age\nP1,3,4\n", "do not line up"),
-        ("participants", "ID,Age\nP1,3\nMean,3\n", "names no participant"),
+        ("participants", "ID,Age\nP1,3\nID,Years\n", "row 3: the participant is a header"),
         ("participants", "ID,Cohorts\nP1,a\n", "looks like it"),
         ("participants", "ID,Task\nP1,a\n", "import attempts"),
-        ("participants", "ResponseId,ID\nResponse ID,Your id\nR_1,P1\n", "Qualtrics"),
         ("attempts", "ID,Task,Score\nP1,a,1\nP1,A,2\n", "has a row already"),
     ],
 )

@@ -9,6 +9,8 @@ COLUMNS = {
     "german": (["1.250,75", "1.250", "0,125 €"], [1250.75, 1250, 0.125]),
     "spaced": (["1 250,75", "1\N{NARROW NO-BREAK SPACE}250", "1'000'000"], [1250.75, 1250, 1e6]),
     "wide": (["\N{FULLWIDTH DIGIT ONE}\N{FULLWIDTH DIGIT TWO}", "3", "4"], [12, 3, 4]),
+    "percent": (["40.5%", "-3 %", "12"], [40.5, -3, 12]),
+    "shares": (["40.5%", "0.38", "0"], [None, 0.38, 0]),
     "unclear": (["1,250", "3", "4"], [None, 3, 4]),
     "clashing": (["1.250", "2.5", "2,5"], [None, 2.5, 2.5]),
     "banded": (["10+", "3", "4"], [None, 3, 4]),
@@ -45,6 +47,7 @@ def test_a_doubtful_number_stops_only_a_regression_that_would_misread_it(study):
     assert [(row["summary"].split()[1], row["row"], row["severity"]) for row in found] == [
         ("banded", 2, "warning"),
         ("clashing", 2, "warning"),
+        ("shares", 2, "warning"),
         ("unclear", 2, "error"),
     ]
 

@@ -6,20 +6,33 @@ from functools import partial
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.importing import files, sheets
+from atwork.importing import files, seed_files
 from atwork.importing.codes import offsets as positions
-from atwork.importing.codes import project, quotation_sheet, refi, vocabulary
+from atwork.importing.codes import project, quotation_sheet, refi, turn_sheet, vocabulary
 from atwork.importing.codes.codings import Coded, CodedFile
 from atwork.importing.codes.locate import quoted_span
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.names import folded
 from atwork.importing.table import Cells
+from atwork.importing.tables import fields, formats
 from atwork.importing.transcripts.pasted import Labels
 from atwork.importing.transcripts.places import covered, place, spans
 from atwork.study.cells import fold
 
-SUFFIXES = (*refi.SUFFIXES, *sheets.SUFFIXES)
+SUFFIXES = (*refi.SUFFIXES, *formats.SPREADSHEETS)
+FORMS = (
+    seed_files.form("settlements"),
+    turn_sheet.FORM,
+    quotation_sheet.FORM,
+    seed_files.form("coverage"),
+    seed_files.form("codebook"),
+)
+NO_TABLE = (
+    "no sheet says where its codes belong. It needs the columns Document and Quotation, or "
+    'Participant and Turn: name them with --map "HEADER=document", quote, participant_id or turn. '
+    "Or export the project as a .qdpx."
+)
 
 
 def run(
@@ -36,15 +49,16 @@ def run(
     labels, meanings = Labels(user_label, assistant_label), folded(mapping)
     convention = positions.parse(offsets) if offsets else None
     owners = partial(_owners, draft, participant, meanings)
+    options = turn_sheet.Options(participant, coder, meanings, labels, skip_unplaced)
     done: dict[tuple[str, str], set[int]] = defaultdict(set)
     for path, _ in files.expand(paths, SUFFIXES, draft.warn):
         with files.naming(path):
             if path.suffix.lower() in refi.SUFFIXES:
                 found = project.read(draft, path, owners, labels, convention)
-            elif path.suffix.lower() in SUFFIXES:
-                found = quotation_sheet.read(draft, path, owners, labels)
+            elif readings := _quotation_sheets(draft, path, options):
+                found = quotation_sheet.read(draft, path, readings, owners, labels, meanings)
             else:
-                raise AtworkError(f"codes are read from these types only: {', '.join(SUFFIXES)}.")
+                continue
             if found.unplaced and not skip_unplaced:
                 raise AtworkError(
                     "these quotations cannot be placed. Mend them, or give --skip-unplaced to "
@@ -53,6 +67,19 @@ def run(
             if found.unplaced:
                 draft.warn(f"{path}: left out:{bullets(found.unplaced, len(found.unplaced))}")
             _import(draft, path, found, coder, meanings, done)
+
+
+def _quotation_sheets(
+    draft: Draft, path: Path, options: turn_sheet.Options
+) -> list[fields.Reading]:
+    """Import a file's other tables, and give those whose quotations must be found."""
+    readings = list(fields.read(path, FORMS, options.mapping, draft.warn, NO_TABLE))
+    for reading in readings:
+        if reading.form.name:
+            seed_files.add(draft, reading)
+    if by_turn := [reading for reading in readings if reading.form is turn_sheet.FORM]:
+        turn_sheet.add(draft, path, by_turn, options)
+    return [reading for reading in readings if reading.form is quotation_sheet.FORM]
 
 
 def _owners(

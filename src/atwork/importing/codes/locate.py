@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from atwork.importing.table import Cells
@@ -17,6 +17,7 @@ from atwork.importing.transcripts.places import in_order, place, whole
 UNSEEN = re.compile(r"^[ \t]*\d\d?[.)](?= )|\]\(https?://[^\s()]*\)|[\s*_#`|>~•\[\]-]", re.M)
 # All but the white space that the build ignores in a quote, which is less than Python's.
 VISIBLE = re.compile(r"[\S\x1c-\x1f]+")
+CONTEXT, TELLING = 300, 10  # characters compared on each side, and the lead that settles it
 
 
 class Piece(NamedTuple):
@@ -106,6 +107,25 @@ class Transcript:
         # 1,250 is in 11,250 too, but whole words are what people select.
         return [pieces for pieces in found if self._between_words(pieces)] or found
 
+    def settle(self, found: list[list[Piece]], before: str, after: str) -> list[list[Piece]]:
+        """Choose among a quote's places by the words around it in an unlabelled copy."""
+        if len(found) < 2:
+            return found
+        before, after, fits = essence(before), essence(after), []
+        for pieces in found:
+            start = self._offset(pieces[0].utterance, pieces[0].start)
+            end = self._offset(pieces[-1].utterance, pieces[-1].end)
+            left = _agreement(self._joined[max(start - CONTEXT, 0) : start][::-1], before[::-1])
+            fits.append(left + _agreement(self._joined[end : end + CONTEXT], after))
+        second, best = sorted(fits)[-2:]
+        if best - second >= TELLING:
+            return [found[fits.index(best)]]
+        earlier, later = (text.count(self._joined[start:end]) for text in (before, after))
+        return [found[earlier]] if earlier + later + 1 == len(found) else found
+
+    def _offset(self, utterance: int, offset: int) -> int:
+        return self._starts[utterance] + len(essence(self.texts[utterance][:offset]))
+
     def quote(self, piece: Piece) -> str:
         return self.texts[piece.utterance][piece.start : piece.end]
 
@@ -138,6 +158,11 @@ class Transcript:
         return Piece(
             piece.utterance, start, piece.end + len(tail) * text.startswith(tail, piece.end)
         )
+
+
+def _agreement(one: str, other: str) -> int:
+    """How many characters they start with in common."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _occurrences(text: str, sought: str) -> Iterator[int]:

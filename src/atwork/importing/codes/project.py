@@ -158,6 +158,7 @@ def _place(coded: Coded, chat: Chat, labels: pasted.Labels) -> Iterator[str]:
             reason = "is not in the participant's transcript" if placed else "is in no message"
         else:
             found = pasted.locate(text[start:end], labels, transcript.find)
+            found = transcript.settle(found, text[:start], text[end:])
             placed = list(found[0]) if len(found) == 1 else []
             reason = (
                 "has no one place in a transcript, and its source has no speaker labels "

@@ -1,25 +1,49 @@
-"""Put the rows of ATLAS.ti's quotation sheet, which has no offsets, on the study's utterances."""
+"""Find a sheet's quotations, as ATLAS.ti, MAXQDA, Dedoose or Taguette list them, in the study."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing import sheets
+from atwork.importing import files
+from atwork.importing.codes.cells import CodeCells
 from atwork.importing.codes.codings import Coded, CodedFile, Coding, excerpt
 from atwork.importing.codes.locate import Piece, Transcript
 from atwork.importing.codes.project import Owners
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, listing
+from atwork.importing.names import Judges
+from atwork.importing.tables import fields
+from atwork.importing.tables.fields import Form, Reading
 from atwork.importing.transcripts import pasted
 from atwork.importing.transcripts.places import whole
-from atwork.study.cells import fold
 
-HEADERS = ("id", "document", "quotation content", "codes", "reference")
+FORM = Form(
+    {
+        "document": (
+            "document name|media title",
+            *fields.PARTICIPANT,
+            "(file|source|transcript)( ?name)?",
+            *fields.PERSON,
+        ),
+        "quote": (
+            "quotation content|excerpt copy|(coded )?segments?",
+            "quotation|excerpt|passage|highlight|coded text",
+            *fields.TEXT,
+        ),
+        "code": fields.CODE,
+        "coder": fields.CODER,
+        "id": (),
+        "reference": ("beginning|paragraph",),
+        "range": ("excerpt range",),
+    },
+    required=("document", "quote"),
+)
+START = re.compile(r"[¶§\s]*(\d{1,9})(\s*[-–][¶§\s]*\d+)?")
 MAX_SHEET_TITLE = 31
 Candidates = list[list[Piece]]
 
@@ -28,17 +52,26 @@ class Quotation(NamedTuple):
     place: str
     document: str
     text: str
-    codes: list[str]
-    paragraph: int | None
+    codes: list[Code]
+    coder: str
+    start: int | None
+    counts_paragraphs: bool  # and not characters
 
 
-def read(draft: Draft, path: Path, owners: Owners, labels: pasted.Labels) -> CodedFile:
+def read(
+    draft: Draft,
+    path: Path,
+    readings: list[Reading],
+    owners: Owners,
+    labels: pasted.Labels,
+    mapping: Mapping[str, str],
+) -> CodedFile:
+    coders = Judges(draft.table("codes").by("coder"), mapping, draft.warn)
+    everything = [one for reading in readings for one in _quotations(draft, reading, mapping)]
     documents = defaultdict(list)
-    for quotation in _quotations(draft, path):
-        documents[quotation.document].append(quotation)
-    everything = [quotation for rows in documents.values() for quotation in rows]
-    names = dict.fromkeys(name for quotation in everything for name in quotation.codes)
-    result = CodedFile([Code((name,)) for name in names])
+    for one in everything:
+        documents[one.document].append(one._replace(coder=coders.admit(one.coder)))
+    result = CodedFile(list(dict.fromkeys(code for one in everything for code in one.codes)))
     if bare := [quotation for quotation in everything if not quotation.codes]:
         draft.note(f"{path}: quotations with no code: {len(bare):,}, the first in {bare[0].place}.")
     repeated: list[str] = []
@@ -62,50 +95,34 @@ def read(draft: Draft, path: Path, owners: Owners, labels: pasted.Labels) -> Cod
     return result
 
 
-def _score(cells: list[str]) -> int:
-    return len(set(HEADERS).intersection(fold(cell.replace("_", " ")) for cell in cells))
-
-
-def _quotations(draft: Draft, path: Path) -> Iterator[Quotation]:
-    usable = False
-    for sheet in sheets.read(path, _score, draft.warn):
-        top = sheet.header(_score)
-        header = (
-            [] if top is None else [fold(c.replace("_", " ")) for c in sheet.records[top].cells]
+def _quotations(draft: Draft, reading: Reading, mapping: Mapping[str, str]) -> Iterator[Quotation]:
+    cells, sheet = CodeCells(draft, reading, mapping), reading.table.sheet
+    has_codes = "code" in reading.columns or cells.ticked
+    if not has_codes and not (cells.is_atlas and 0 < len(sheet.title) < MAX_SHEET_TITLE):
+        raise AtworkError(
+            f"{reading.table.place}: no column holds the codes, and no sheet name is short enough "
+            'to be a code\'s whole name. Export the Codes column, or give --map "HEADER=code".'
         )
-        if top is None or not {"document", "quotation content"} <= set(header):
-            continue
-        usable = True
-        sheet.check_titles(top)
-        columns = {name: header.index(name) for name in HEADERS if name in header}
-        if "codes" not in columns and not 0 < len(sheet.title) < MAX_SHEET_TITLE:
-            raise AtworkError(
-                f"{sheet.place(sheet.records[top])}: there is no Codes column, and no sheet name "
-                "short enough to be a code's whole name. Export it with the Codes column."
-            )
-        for record in sheet.records[top + 1 :]:
-            cell = {name: record.cell(columns.get(name)) for name in HEADERS}
-            if _score(record.cells) == len(columns):
-                continue  # the header again
-            codes = cell["codes"].splitlines() if "codes" in columns else [sheet.title]
-            codes = [" ".join(code.split()) for code in codes if code.strip()]
-            if not cell["document"]:
-                if codes and cell["quotation content"]:
-                    raise AtworkError(f"{sheet.place(record)}: Document is blank. Fill it in.")
-                continue
-            lines = re.fullmatch(r"[¶§\s]*(\d{1,9})(\s*[-–][¶§\s]*\d+)?", cell["reference"])
+    for record in reading.rows(reading.columns["quote"]):
+        cell = {name: reading.cell(record, name) for name in FORM.usual}
+        with files.naming(sheet.place(record)):
+            codes = cells.of(record) if has_codes else [Code((sheet.title,))]
+            if not cell["document"] and codes and cell["quote"]:
+                raise AtworkError(f"{reading.header('document')} is blank. Fill it in.")
+        paragraph, offset = (START.fullmatch(cell[name]) for name in ("reference", "range"))
+        if cell["document"]:
             yield Quotation(
                 sheet.place(record) + (f" ({cell['id']})" if cell["id"] else ""),
                 cell["document"],
-                cell["quotation content"],
+                cell["quote"],
                 codes,
-                int(lines[1]) if lines else None,
+                # ATLAS.ti names who made the quotation, and others may have coded it.
+                ""
+                if cells.is_atlas and reading.is_headed("coder", "created by")
+                else cell["coder"],
+                int(start[1]) if (start := paragraph or offset) else None,
+                bool(paragraph),
             )
-    if not usable:
-        raise AtworkError(
-            "no sheet has the columns Document and Quotation Content. Export the quotations "
-            "from ATLAS.ti with those headers, or export the project as a .qdpx."
-        )
 
 
 def _place(
@@ -116,9 +133,9 @@ def _place(
     found = [pasted.locate(quotation.text, labels, transcript.find) for quotation in quotations]
     # Quotations that occur once show what the paragraph numbers mean.
     anchors = sorted(
-        (quotation.paragraph, candidates[0][0])
+        (quotation.start, candidates[0][0])
         for quotation, candidates in zip(quotations, found, strict=True)
-        if quotation.paragraph and len(candidates) == 1
+        if quotation.start and len(candidates) == 1
     )
     lines_agree = all(_line(transcript, piece) == paragraph for paragraph, piece in anchors)
     if any(later < earlier for (_, earlier), (_, later) in pairwise(anchors)):
@@ -126,16 +143,17 @@ def _place(
     for quotation, candidates in zip(quotations, found, strict=True):
         if not quotation.codes:
             continue
-        if len(candidates) > 1 and (paragraph := quotation.paragraph):
+        if len(candidates) > 1 and (paragraph := quotation.start):
             on_line = [one for one in candidates if _line(transcript, one[0]) == paragraph]
-            candidates = (lines_agree and on_line) or _in_order(candidates, paragraph, anchors)
+            by_line = quotation.counts_paragraphs and lines_agree and on_line
+            candidates = by_line or _in_order(candidates, paragraph, anchors)
         # Repeats within one utterance are the same words in the same turn.
         if len({one[0].utterance for one in candidates}) == 1:
             if len(candidates) > 1:
                 repeated.append(quotation.place)
             coded.codings += [
-                Coding(Code((name,)), "", piece)
-                for name in quotation.codes
+                Coding(code, quotation.coder, piece)
+                for code in quotation.codes
                 for piece in candidates[0]
             ]
             continue
@@ -143,7 +161,8 @@ def _place(
         where = "; ".join(f"turn {turn}, {speaker}" for turn, speaker in turns[:5])
         reason = f"is ambiguous ({where})" if turns else "is not in the participant's transcript"
         yield f"{quotation.place}: {excerpt(quotation.text)} {reason}"
-    coded.turns[""].update(turn for turn, _ in transcript.places)
+    for coder in {quotation.coder for quotation in quotations}:
+        coded.turns[coder].update(turn for turn, _ in transcript.places)
 
 
 def _line(transcript: Transcript, piece: Piece) -> int | None:

@@ -5,15 +5,23 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.importing import documents, files, sheets
-from atwork.importing.decomposition import lucid, outline, tree, word_outline
+from atwork.importing import documents, files, seed_files
+from atwork.importing.decomposition import lucid, outline, sheet, tree, word_outline
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.names import Subtasks, folded
 from atwork.importing.table import Cells
+from atwork.importing.tables import fields, formats
+from atwork.importing.tables.fields import Reading
 from atwork.study.cells import fold
 
-SUFFIXES = (*documents.PLAIN, *word_outline.SUFFIXES, *sheets.SUFFIXES)
+SUFFIXES = (*documents.PLAIN, *word_outline.SUFFIXES, *formats.SPREADSHEETS)
+ORDER = seed_files.form("dependencies")
+FORMS = (lucid.FORM, ORDER, *sheet.FORMS)
+NO_TABLE = (
+    'no column names the subtasks, and it is not Lucidchart\'s "CSV of shape data". Give --map '
+    '"HEADER=name", and likewise subtask_id and parent_id.'
+)
 REFERENCES = (("codes", "code"), ("settlements", "code"), ("grades", "subtask_id"))
 
 
@@ -24,30 +32,54 @@ def run(
     order_label: str | None = None,
     mapping: Mapping[str, str] | None = None,
 ) -> None:
-    inputs = files.expand(paths, SUFFIXES, draft.warn)
-    if len(inputs) > 1:
-        raise AtworkError(f"A study has one decomposition: {listing(str(i.path) for i in inputs)}?")
-    path = inputs[0].path
-    with files.naming(path):
-        if path.suffix.lower() in sheets.SUFFIXES:
-            nodes = lucid.read(path, lines, order_label, draft.warn)
-            draft.note(
-                f"{path}: arrows labelled '{order_label or lucid.USUAL_ORDER_LABEL}' were read as "
-                f"order, and the rest as {lines or 'parent-to-child'}."
-            )
-        elif path.suffix.lower() in word_outline.SUFFIXES:
-            nodes = outline.read(word_outline.text(path), draft.warn)
-        elif path.suffix.lower() in (*SUFFIXES, ""):
-            nodes = outline.read(files.read_text(path), draft.warn)
-        else:
-            raise files.unread_type(path, SUFFIXES)
-        nodes = tree.checked(nodes)
-        if not any(node.parent for node in nodes):
-            draft.warn(f"{path}: no subtask is under another. If some should be, indent them.")
-        _merge(draft, nodes, folded(mapping))
+    meanings, found, orders = folded(mapping), [], []
+    for path, _ in files.expand(paths, SUFFIXES, draft.warn):
+        with files.naming(path):
+            if path.suffix.lower() not in formats.SUFFIXES:
+                found.append((path, _outline(draft, path)))
+                continue
+            for reading in fields.read(path, FORMS, meanings, draft.warn, NO_TABLE):
+                if reading.form is ORDER:
+                    orders.append((path, reading))
+                else:
+                    found.append((path, _sheet(draft, path, reading, lines, order_label)))
+    if len(found) > 1:
+        names = ", ".join(f"{path} ({len(nodes):,} subtasks)" for path, nodes in found)
+        raise AtworkError(f"A study has one decomposition, but there are several: {names}.")
+    for path, nodes in found:
+        with files.naming(path):
+            nodes = tree.checked(nodes)
+            if not any(node.parent for node in nodes):
+                draft.warn(
+                    f"{path}: no subtask is under another. If some should be, indent them or, in "
+                    "a sheet, add a column Parent."
+                )
+            _merge(draft, nodes, meanings)
+        links = sum(len(node.after) for node in nodes)
+        draft.note(f"{path}: {len(nodes):,} subtasks, {links:,} dependencies.")
+    for path, reading in orders:
+        with files.naming(path):
+            seed_files.add(draft, reading)
+
+
+def _outline(draft: Draft, path: Path) -> list[Node]:
+    if path.suffix.lower() in word_outline.SUFFIXES:
+        return outline.read(word_outline.text(path), draft.warn)
+    if path.suffix.lower() not in (*SUFFIXES, ""):
+        raise files.unread_type(path, SUFFIXES)
+    return outline.read(files.read_text(path), draft.warn)
+
+
+def _sheet(
+    draft: Draft, path: Path, reading: Reading, lines: str | None, order_label: str | None
+) -> list[Node]:
+    if reading.form is not lucid.FORM:
+        return sheet.read(reading)
     draft.note(
-        f"{path}: {len(nodes):,} subtasks, {sum(len(n.after) for n in nodes):,} dependencies."
+        f"{path}: arrows labelled '{order_label or lucid.USUAL_ORDER_LABEL}' were read as "
+        f"order, and the rest as {lines or 'parent-to-child'}."
     )
+    return lucid.read(reading, lines, order_label)
 
 
 def _merge(draft: Draft, nodes: list[Node], mapping: Mapping[str, str]) -> None:
@@ -65,7 +97,8 @@ def _merge(draft: Draft, nodes: list[Node], mapping: Mapping[str, str]) -> None:
         {
             "subtask_id": node.id,
             "parent_id": node.parent.id if node.parent else None,
-            "name": node.name,
+            "name": node.name or None,
+            **node.cells,
         }
         for node in nodes
     ]

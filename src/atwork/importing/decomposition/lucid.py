@@ -1,26 +1,29 @@
 """Read Lucidchart's CSV of shape data."""
 
 import re
-from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.importing import sheets
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.draft import listing
+from atwork.importing.tables.fields import Form, Reading, words
 from atwork.study.cells import fold
 
 HEADERS = ("id", "name", "line source", "line destination", "text area 1")
+FORM = Form(dict.fromkeys(HEADERS, ()), required=HEADERS)
 NOT_SHAPES = ("document", "page", "line")
 REMARK = re.compile(r"sticky|\bnote\b")
 USUAL_ORDER_LABEL = "before"
 Row = dict[str, str]
 
 
-def read(
-    path: Path, lines: str | None, order_label: str | None, warn: Callable[[str], None]
-) -> list[Node]:
-    rows = list(_rows(path, warn))
+def read(reading: Reading, lines: str | None, order_label: str | None) -> list[Node]:
+    table = reading.table
+    header = [words(heading.text) for heading in table.headings]
+    rows = [
+        {name: record.cell(n) for n, name in enumerate(header)}
+        | {"place": table.sheet.place(record)}
+        for record in reading.rows(0)
+    ]
     shapes = {
         row["id"]: Node(" ".join(row["text area 1"].split()), row["place"])
         for row in rows
@@ -45,7 +48,7 @@ def read(
             + (f" Its lines have the labels {listing(others)}." if others else "")
         )
     if order_label and order not in labels.values():
-        warn(f"{path}: no line has the label '{order_label}'.")
+        table.warn(f"no line has the label '{order_label}'.")
     linked = set()
     for row in links:
         tail, head = (shapes[end] for end in _direction(row))
@@ -62,27 +65,8 @@ def read(
         if node not in linked:
             ignored.append(f"shape {key} '{node.name}', which is a note or unconnected")
     if ignored:
-        warn(f"{path}: ignored {listing(ignored, '; ')}.")
+        table.warn(f"ignored {listing(ignored, '; ')}.")
     return [node for node in shapes.values() if node in linked]
-
-
-def _score(cells: list[str]) -> int:
-    return len(set(HEADERS).intersection(map(fold, cells)))
-
-
-def _rows(path: Path, warn: Callable[[str], None]) -> Iterator[Row]:
-    for sheet in sheets.read(path, _score, warn)[:1]:
-        top = sheet.header(_score)
-        if top is None or _score(sheet.records[top].cells) < len(HEADERS):
-            raise AtworkError(
-                'it lacks the columns of Lucidchart\'s "CSV of shape data" (Id, Name, Line Source, '
-                "Line Destination, Text Area 1). Export that, or write an indented outline."
-            )
-        header = [fold(cell) for cell in sheet.records[top].cells]
-        for record in sheet.records[top + 1 :]:
-            if _score(record.cells) < len(HEADERS):
-                row = {name: record.cell(column) for column, name in enumerate(header)}
-                yield row | {"place": sheet.place(record)}
 
 
 def _is_line(row: Row) -> bool:

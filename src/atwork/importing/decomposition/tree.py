@@ -14,6 +14,7 @@ class Node:
     id: str | None = None  # as the file gives it
     parent: "Node | None" = None
     after: list["Node"] = field(default_factory=list)
+    cells: dict[str, str | None] = field(default_factory=dict)  # a sheet's other columns
 
 
 def checked(nodes: list[Node]) -> list[Node]:

@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from atwork.errors import AtworkError
-from atwork.importing import files, sheets
+from atwork.importing import files
 from atwork.importing.documents import converted, drawings, latex, office, pdf, sources, web, word
 from atwork.importing.documents.package import Package
+from atwork.importing.tables import formats, workbook
 from atwork.study import delimited
 
 Warn = Callable[[str], None]
@@ -17,7 +18,7 @@ PAGES = (".html", ".htm", ".mht", ".mhtml")
 WORD = (".docx", ".docm")
 OFFICE = (*WORD, ".pptx", ".pptm", ".ppsx", ".odt", ".odp", ".ods")
 # The words of these cannot be found in their bytes.
-PACKED = (*OFFICE, ".pdf", *sheets.WORKBOOKS, ".xls")
+PACKED = (*OFFICE, ".pdf", *workbook.SUFFIXES, ".xls")
 SUFFIXES = (*PACKED, ".rtf", *PAGES, ".ipynb", ".tex", ".csv", ".tsv", *PLAIN)
 
 
@@ -34,7 +35,7 @@ def read(path: Path, warn: Warn, is_embedded: bool = False) -> str:
         left_out = package.left_out
     elif suffix in (".rtf", ".xls"):
         text = converted.text(files.read_bytes(path), suffix)
-    elif suffix in (*sheets.WORKBOOKS, ".csv", ".tsv"):
+    elif suffix in (*workbook.SUFFIXES, ".csv", ".tsv"):
         text = _sheets(path, warn, left_out)
     elif suffix in PAGES:
         text = html_text(markup(path))
@@ -82,14 +83,14 @@ def html_text(html: str) -> str:
 
 def _sheets(path: Path, warn: Warn, left_out: list[str]) -> str:
     lines = []
-    for sheet in sheets.read(path, len, warn):
-        lines += ["\t".join(filter(None, record.cells)) for record in sheet.records]
+    for sheet in formats.read(path, len, lambda message: warn(f"{path}: {message}")):
+        lines += ["\t".join(record.shown()) for record in sheet.records]
         if sheet.uncomputed:
             warn(
                 f"{path}, sheet '{sheet.title}': {len(sheet.uncomputed):,} formulas have no saved "
                 f"result and were left out ({', '.join(sheet.uncomputed[:10])}). Open the file "
                 "in Excel, save it, and import it with --replace."
             )
-    if path.suffix.lower() in sheets.WORKBOOKS:
+    if path.suffix.lower() in workbook.SUFFIXES:
         lines += drawings.of_workbook(Package(path, left_out))
     return "\n".join(lines)

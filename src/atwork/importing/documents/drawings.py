@@ -11,7 +11,7 @@ from atwork.importing.documents.package import (
     tag_name,
     value,
 )
-from atwork.importing.number_formats import display
+from atwork.importing.tables.number_formats import display
 
 # What goes before and after each part of an equation, so that their digits stay apart.
 EQUATION_MARKS = {

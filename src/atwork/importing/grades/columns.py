@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.names import Subtasks
-from atwork.importing.sheets import NumberCell
 from atwork.study.cells import fold
 
 # What can be said of one subtask.
@@ -26,7 +25,8 @@ KEYS = {
         rf"(grader|rater|marker|assessor|evaluator|reviewer){ID}",
         r"\b(grader|rater|graded by|your name)\b",
     ),
-    "subtask_id": (rf"(sub ?-?)?task{ID}", r"\bsub-?task\b"),
+    "subtask_id": (rf"sub ?-?task{ID}", r"\bsub-?task\b"),
+    "task": (rf"task{ID}", None),
     "timestamp": (r"time ?stamp|completion time", None),
     "measure": (r"measure|criterion|dimension|metric", None),
     "grade": (r"grade|score|rating|value", None),
@@ -35,13 +35,14 @@ ROLES = (*KEYS, "comment", "ignore")  # beside the study's grades
 SPELLINGS = (*(name.replace("_", " ") for name in FIELDS), "participant", "grader", "grader id")
 MAX_HEADER_LENGTH = 2000
 SCALE = re.compile(r"[\s:]+\[?[01] ?(-|–|to) ?\d+\]?$")  # as in "Completeness 0-5"
-SEPARATOR = re.compile(r"\([^()]*\)|(\s+[-–—|/]\s+|\s*[:\n]\s*|[_\s]+)")
+SEPARATOR = re.compile(r"\([^()]*\)|(\s+[-–—|/]\s+|\s*[:\n]\s*|[_\s]+|(?<!\d)-|-(?!\d))")
 
 
 class Column(NamedTuple):
     role: str
     subtask: str | None = None  # its label, in a wide sheet
     guessed: bool = False  # from a word within a longer header
+    person: str = ""  # the grader or participant, where those are across the top
 
     @property
     def is_measure(self) -> bool:
@@ -81,20 +82,25 @@ class Headers:
         measure: str | None,
     ) -> None:
         self.subtasks, self.measures = subtasks, measures
-        self._mapping, self._measure = mapping, measure
+        self.mapping, self._measure = mapping, measure
         self._ids: dict[str, str | AtworkError] = {}
 
     def score(self, cells: list[str]) -> int:
         """Count what a row names. In a header, unlike in data, some of it is not a subtask."""
         columns = {column for cell in cells if (column := self.column(cell))}
-        return sum(1 if column.role == "grade" or column.guessed else 100 for column in columns)
+        named = sum(1 if column.role == "grade" or column.guessed else 100 for column in columns)
+        return named + 50 * (Column("participant_id") in columns)  # on its side, it has no more
 
     def read(self, header: str, sheet_title: str) -> Column | None:
         column = self.column(header)
         if column and column.role == "grade":
             measure = self._measure or self._named(sheet_title) or field(sheet_title)
             return column._replace(role=measure) if measure and measure in self.measures else column
-        if not column and (near := difflib.get_close_matches(_words(header), SPELLINGS, 1, 0.85)):
+        if (
+            not column
+            and not re.search(r"\d", header)
+            and (near := difflib.get_close_matches(_words(header), SPELLINGS, 1, 0.85))
+        ):
             raise AtworkError(
                 f"the header '{header}' is like '{near[0]}'. Correct it, or give "
                 f'--map "{header}=ignore".'
@@ -116,8 +122,8 @@ class Headers:
         scale = SCALE.search(meant)
         if scale and not self.subtasks.matches(scale[0].strip(" :[]")):
             meant = meant[: scale.start()]
-        splits = list(_splits(meant))
-        known = [split for split in splits if self.subtasks.matches(self._meant(split[1]))]
+        splits = list(split(meant))
+        known = [one for one in splits if self.subtasks.matches(self._meant(one[1]))]
         for stem, label, _ in known:
             if named := self._field(stem):
                 return Column(named, label)
@@ -134,17 +140,19 @@ class Headers:
                 return Column(role, guessed=True)
         return None
 
+    def is_exact(self, header: str) -> bool:
+        """Whether it is a measure's name or the like, with no other words."""
+        words = _words(header)
+        forms = (KEYS["grade"][0], COMMENT, *FIELDS.values())
+        return bool(self._named(header)) or any(re.fullmatch(form, words) for form in forms)
+
     def measure(self, text: str) -> str:
         if not (named := self._field(text)) or named not in self.measures:
             raise AtworkError(f"'{text}' is not a measure. Give --map \"{text}=MEASURE\".")
         return named
 
     def subtask(self, label: str) -> str:
-        if isinstance(label, NumberCell) and "." in label and f"{label}0" in self.subtasks.names:
-            raise AtworkError(
-                f"Excel holds the subtask as the number {label}, which may have been {label}0. "
-                "Format the column as text and type the ids again."
-            )
+        self.subtasks.check_number(label)
         if label not in self._ids:
             self._ids[label] = self._find(label)
         if isinstance(found := self._ids[label], AtworkError):
@@ -163,7 +171,7 @@ class Headers:
         return AtworkError(f"'{label}' is not a subtask{hint}. Give --map \"{label}=ID\".")
 
     def _meant(self, name: str) -> str:
-        return self._mapping.get(fold(name), name)
+        return self.mapping.get(fold(name), name)
 
     def _field(self, text: str) -> str | None:
         meant = self._meant(text)
@@ -175,7 +183,7 @@ class Headers:
         return name if name in self.measures else None
 
 
-def _splits(header: str) -> Iterator[tuple[str, str, bool]]:
+def split(header: str) -> Iterator[tuple[str, str, bool]]:
     """Each way to part a header into a question and a subtask, and whether a mark parts them."""
     for bracket in re.finditer(r"\[", header) if header.endswith("]") else ():
         stem, row = header[: bracket.start()].strip(), header[bracket.end() : -1].strip()
@@ -185,6 +193,8 @@ def _splits(header: str) -> Iterator[tuple[str, str, bool]]:
     for gap in SEPARATOR.finditer(header):
         left, right = header[: gap.start()].strip(), header[gap.end() :].strip()
         if gap[1] and left and right:
-            marked = bool(gap[1].strip(" _\n\t\xa0")) and not right.startswith("(")
+            marked = (
+                bool(gap[1].strip(" _\n\t\xa0")) and gap[1] != "-" and not right.startswith("(")
+            )
             yield left, right, marked
             yield right, left, marked

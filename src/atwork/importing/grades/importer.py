@@ -7,17 +7,18 @@ from pathlib import Path
 from dateutil import parser
 
 from atwork.errors import AtworkError
-from atwork.importing import files, sheets
+from atwork.importing import files
 from atwork.importing.draft import Draft, Task, bullets, listing
 from atwork.importing.grades.columns import Headers
 from atwork.importing.grades.sheet import Answer, Reader
 from atwork.importing.grades.values import Scales
-from atwork.importing.names import Subtasks, folded
+from atwork.importing.names import Judges, Subtasks, folded
 from atwork.importing.table import Cells
+from atwork.importing.tables import formats
 from atwork.study.cells import fold
-from atwork.study.seeds import GRADES
+from atwork.study.seeds import GRADES, MAIN
 
-Key = tuple[str, str, str]
+Key = tuple[str, str, str, str]  # the task, the participant, the subtask and the grader
 
 
 def run(
@@ -36,10 +37,11 @@ def run(
     if measure and measure not in scales.ranges:
         raise AtworkError(f"--measure takes a grade of grade_scales: {listing(scales.ranges)}.")
     headers = Headers(subtasks, scales.ranges, folded(mapping), measure)
-    reader = Reader(draft, headers, scales, participant, grader)
+    graders = Judges(draft.table("grades").by("grader_id"), headers.mapping, draft.warn)
+    reader = Reader(draft, headers, scales, graders, participant, grader, task)
     answers: dict[tuple[Key, str], list[Answer]] = defaultdict(list)
-    graders = {fold(name): name for name in draft.table("grades").by("grader_id")}
-    for path, _ in files.expand(paths, sheets.SUFFIXES, draft.warn):
+    tasks: dict[str, Task] = {}
+    for path, _ in files.expand(paths, formats.SPREADSHEETS, draft.warn):
         with files.naming(path):
             entries = reader.read(path)
             if not entries and not reader.faults:
@@ -47,14 +49,16 @@ def run(
                     f"it holds no grades{f' for {participant}' if participant else ''}."
                 )
         for entry in entries:
-            graders.setdefault(fold(entry.grader), entry.grader)
-            key = (entry.participant, entry.subtask, fold(entry.grader))
+            tasks[entry.task.key] = entry.task
+            key = (entry.task.key, entry.participant, entry.subtask, entry.grader)
             answers[key, entry.field].append(entry)
-        count = sum(entry.field != "comment" and entry.value is not None for entry in entries)
-        draft.note(f"{path}: {count:,} grades of {listing(e.participant for e in entries)}.")
+        count = sum(entry.field in scales.ranges and entry.value is not None for entry in entries)
+        whose = listing(entry.participant for entry in entries)
+        by = listing(entry.grader or "no named grader" for entry in entries)
+        draft.note(f"{path}: {count:,} grades of {whose}, by {by}.")
     if reader.faults:
         raise AtworkError(f"These cells cannot be read:{bullets(reader.faults)}")
-    _merge(draft, draft.task(task), _settle(draft, answers, duplicates), graders)
+    _merge(draft, _settle(draft, answers, duplicates), tasks)
     if not subtasks.names:
         draft.warn("The study has no subtasks yet. Import the decomposition to link the grades.")
     if draft.roster.added:
@@ -119,22 +123,27 @@ def _latest(entries: list[Answer]) -> Answer | None:
     return winners[0] if len({entry.value for entry in winners}) == 1 else None
 
 
-def _merge(draft: Draft, task: Task, arrived: dict[Key, Cells], graders: dict[str, str]) -> None:
+def _merge(draft: Draft, arrived: dict[Key, Cells], tasks: dict[str, Task]) -> None:
     table = draft.table("grades")
     held = {
-        (row["participant_id"], row["subtask_id"], fold(row.get("grader_id") or "")): row
-        for row in task.among(table.rows)
+        (
+            row.get("task") or MAIN,
+            row["participant_id"],
+            row["subtask_id"],
+            fold(row.get("grader_id") or ""),
+        ): row
+        for row in table.rows
     }
     conflicts, incomplete = [], 0
-    for (who, subtask, grader), cells in arrived.items():
-        if (row := held.get((who, subtask, grader))) is None:
+    for (task, who, subtask, grader), cells in arrived.items():
+        if (row := held.get((task, who, subtask, fold(grader)))) is None:
             if not any(cells.values()):
                 continue
             row = {
                 "participant_id": who,
                 "subtask_id": subtask,
-                "grader_id": graders[grader] or None,
-                **task.cells,
+                "grader_id": grader or None,
+                **tasks[task].cells,
             }
             table.rows.append(row)
         for field, value in cells.items():

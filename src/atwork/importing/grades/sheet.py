@@ -7,22 +7,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing import files, sheets
-from atwork.importing.draft import Draft, listing
-from atwork.importing.grades import qualtrics
-from atwork.importing.grades.columns import Headers
+from atwork.importing import files
+from atwork.importing.draft import Draft, Task, listing
+from atwork.importing.grades import across
+from atwork.importing.grades.columns import ROLES, Column, Headers
 from atwork.importing.grades.layout import SheetLayout, arrange
 from atwork.importing.grades.values import Scales
-from atwork.importing.sheets import Record, Sheet
+from atwork.importing.names import Judges
+from atwork.importing.tables import fields, qualtrics, reader
+from atwork.importing.tables.grid import Heading, Record
+from atwork.importing.tables.reader import Table
 from atwork.study import seeds
 from atwork.study.cells import fold
 
 
 class Answer(NamedTuple):
+    task: Task
     participant: str
     subtask: str
     grader: str
-    field: str  # a measure, or "comment"
+    field: str  # a measure, "comment", or a column of the user's own in a seed
     value: str | None
     timestamp: str
     place: str
@@ -33,126 +37,205 @@ class Reader:
     draft: Draft
     headers: Headers
     scales: Scales
+    graders: Judges
     participant: str | None
     grader: str | None
+    task: str | None
     faults: list[str] = field(default_factory=list)
 
     def read(self, path: Path) -> list[Answer]:
-        def warn(message: str) -> None:
-            self.draft.warn(f"{path}: {message}")
-
-        def score(cells: list[str]) -> int:
-            return self.headers.score(cells) + qualtrics.is_export(cells)
-
-        entries: list[Answer] = []
+        answers: list[Answer] = []
         passed_over, usable = [], False
-        for sheet in sheets.read(path, score, self.draft.warn):
-            survey = qualtrics.responses(sheet, self.headers.column, warn)
-            sheet = survey or sheet
-            top = 0 if survey else sheet.header(self.headers.score)
-            header = Record(0, []) if top is None else sheet.records[top]
-            with files.naming(sheet.place(header)):
-                columns = [self.headers.read(cell, sheet.title) for cell in header.cells]
-                if top is None or not any(column and column.is_grade for column in columns):
-                    passed_over += [sheet.title] if sheet.records else []
-                    continue
-                layout, usable = arrange(header.cells, columns), True
-                owner = "" if "participant_id" in layout.keys else self._owner(path, sheet)
-            sheet.check_titles(top)
-            if sheet.uncomputed:
+        for table in reader.read(path, self.headers.score, self.draft.warn):
+            owner = self._owner(path, table)
+            with files.naming(table.place):
+                layout = self._layout(table, owner)
+            if not layout and self._lies_sideways(table):
+                with files.naming((table := table.turned()).place):
+                    layout = self._layout(table, owner)
+            if not layout:
+                passed_over.append(table.sheet.title)
+                continue
+            if "participant_id" not in (*layout.keys, layout.across) and not owner:
                 raise AtworkError(
-                    f"sheet '{sheet.title}': the formulas in {listing(sheet.uncomputed, limit=5)} "
-                    "have no saved result. Open the file in Excel and save it."
+                    f"{table.place}: no column names the participant. Give each column a header, "
+                    'and --map "HEADER=participant_id" for the one that does, or --participant ID.'
                 )
-            if unused := [f"'{c}'" for n, c in enumerate(header.cells) if c and not layout.uses(n)]:
-                warn(
-                    f"these columns were not used: {listing(unused)}. If one is a grade, declare "
-                    "it in grade_scales."
-                )
-            if survey and any(r.cell(n).isdigit() for r in sheet.records for n in layout.grades):
-                warn(
-                    "its answers are bare numbers. If Qualtrics's codes are not the scale's "
-                    'points, download the choice text, or give --label "CODE=GRADE" for each.'
-                )
-            for record in sheet.records[top + 1 :]:
-                try:
-                    if self._is_data(path, sheet, header, record, layout):
-                        entries += self._entries(path, sheet, record, layout, owner)
-                except AtworkError as error:
-                    self.faults.append(f"{path}, {sheet.place(record)}: {error}")
+            answers += self._answers(path, table, layout, owner)
+            usable = True
         if not usable:
             raise AtworkError(
                 f"no header names a grade ({', '.join(self.headers.measures)}). Declare your own "
                 'in grade_scales, rename the columns, or give --map "HEADER=output_quality" or '
-                '--map "HEADER=output_quality [SUBTASK]".'
+                '--map "HEADER=output_quality [SUBTASK]". If each column is a participant, add '
+                "their ids to participants.csv first."
             )
         if passed_over:
-            warn(f"these sheets name no grade and were left out: {listing(passed_over)}.")
-        return entries
+            self.draft.warn(
+                f"{path}: these sheets name no grade and were left out: {listing(passed_over)}."
+            )
+        return answers
 
-    def _owner(self, path: Path, sheet: Sheet) -> str:
+    def _owner(self, path: Path, table: Table) -> str | None:
         roster = self.draft.roster
-        if owner := roster.find(sheet.title) or self.participant or roster.find(path.stem):
-            return owner
-        raise AtworkError(
-            'no column names the participant. Give --map "HEADER=participant_id" for the one '
-            "that does, or --participant ID."
+        return roster.find(table.sheet.title) or self.participant or roster.find(path.stem)
+
+    def _lies_sideways(self, table: Table) -> bool:
+        corner = next((one.text for one in table.headings if one.text), "")
+        return self.headers.column(corner) == Column("participant_id")
+
+    def _layout(self, table: Table, owner: str | None) -> SheetLayout | None:
+        """Try the lowest headers alone, then with those above them, then as naming people."""
+        title, fault = table.sheet.title, None
+        own, full = ([self._text(one, whole) for one in table.headings] for whole in (False, True))
+        for texts in (full,) if any(map(self._has_telling_group, table.headings)) else (own, full):
+            columns = [self.headers.read(text, title) for text in texts]
+            try:
+                if any(column and column.is_grade for column in columns):
+                    return arrange(texts, columns)
+            except AtworkError as error:
+                fault = error
+        people = across.People(self.draft.roster.find, self.graders.__contains__, bool(owner))
+        if not (layout := across.read(full, self.headers, title, people)) and fault:
+            raise fault
+        return layout
+
+    def _has_telling_group(self, heading: Heading) -> bool:
+        """Whether what is above a header changes its meaning, and so is no mere title."""
+        own = self.headers.column(heading.text) if heading.groups else None
+        above = filter(None, map(self.headers.column, heading.groups))
+        return bool(own and own.is_grade and not own.is_measure) and any(
+            column.is_measure for column in above
         )
 
-    def _is_data(
-        self, path: Path, sheet: Sheet, header: Record, record: Record, layout: SheetLayout
-    ) -> bool:
-        if all(fold(record.cell(n)) == fold(cell) for n, cell in enumerate(header.cells)):
-            return False  # the header again, where two files were joined
-        for name in map(record.cell, (0, *layout.keys.values())):
-            if seeds.SUMMARY_ROW.fullmatch(name) and not self.headers.subtasks.matches(name):
-                self.draft.warn(f"{path}, {sheet.place(record)}: a row of totals was left out.")
-                return False
-        # Excel, unlike a CSV file, leaves out the empty cells that end a row.
-        width = len(header.cells)
-        if not sheet.title and (
-            any(record.cells[width:]) or len(record.cells) <= max(layout.grades)
+    def _text(self, heading: Heading, whole: bool) -> str:
+        if meant := fields.meaning(heading, self.headers.mapping):
+            is_a_part = whole and heading.groups and fold(heading.full) not in self.headers.mapping
+            return heading.full if is_a_part and meant not in ROLES else meant
+        if heading.is_metadata:
+            return "Timestamp" * (qualtrics.squashed(heading.tag or heading.text) == "enddate")
+        if not (column := self.headers.column(heading.text)):
+            # Wording says which subtask a matrix column is; tags such as Q3_1 only count.
+            tagged = self.headers.column(heading.tag)
+            if tagged and not tagged.subtask:
+                return heading.tag
+        is_key = column and not (column.is_grade or column.guessed or column.role == "comment")
+        return heading.full if whole and not is_key else heading.text
+
+    def _answers(
+        self, path: Path, table: Table, layout: SheetLayout, owner: str | None
+    ) -> Iterator[Answer]:
+        unused = {
+            n: heading
+            for n, heading in enumerate(table.headings)
+            if heading.text and not heading.is_metadata and not layout.uses(n)
+        }
+        is_seed = {one.text for one in table.headings} >= set(seeds.LAYOUTS["grades"].required)
+        if unused:
+            names = listing(f"'{one.full}'" for one in unused.values())
+            fate = "kept, but not as grades" if is_seed else "not used"
+            table.warn(
+                f"these columns were {fate}: {names}. If one is a grade, declare it in "
+                "grade_scales."
+            )
+        own = {
+            seeds.column_name(heading.text): n
+            for n, heading in unused.items()
+            if is_seed and not fields.meaning(heading, self.headers.mapping)
+        }
+        has_codes = False
+        for record in table.rows(max(layout.grades)):
+            place = f"{path}, {table.sheet.place(record)}"
+            if any(map(self._is_total, map(record.cell, (0, *layout.keys.values())))):
+                self.draft.warn(f"{place}: a row of totals was left out.")
+                continue
+            has_codes |= table.is_qualtrics and any(record.cell(n).isdigit() for n in layout.grades)
+            filled = defaultdict(list)
+            for n, column in (*layout.grades.items(), *layout.comments.items()):
+                if record.cell(n):
+                    filled[column.person].append(n)
+            shared = filled.pop("", []) if layout.across else []  # a comment on the whole row
+            for person, numbers in filled.items():
+                keys = {"participant_id": owner or "", layout.across: person}
+                keys |= {role: record.cell(n) for role, n in layout.keys.items()}
+                try:
+                    said = self._said(path, table, record, layout, numbers + shared, keys)
+                    for subtask in {subtask for subtask, _ in said}:
+                        said |= {
+                            (subtask, name): record.cell(n)
+                            for name, n in own.items()
+                            if record.cell(n)
+                        }
+                    yield from self._attributed(said, keys, place)
+                except AtworkError as error:
+                    self.faults.append(f"{place}: {error}")
+        if has_codes:
+            table.warn(
+                "its answers are bare numbers. If Qualtrics's codes are not the scale's "
+                'points, download the choice text, or give --label "CODE=GRADE" for each.'
+            )
+
+    def _is_total(self, name: str) -> bool:
+        return bool(seeds.SUMMARY_ROW.fullmatch(name)) and not self.headers.subtasks.matches(name)
+
+    def _said(
+        self,
+        path: Path,
+        table: Table,
+        record: Record,
+        layout: SheetLayout,
+        numbers: list[int],
+        keys: dict[str, str],
+    ) -> dict[tuple[str, str], str | None]:
+        """One person's grades and comments in a row, by subtask and measure."""
+        said: dict[tuple[str, str], str | None] = {}
+        if not self.draft.roster.of_cell(keys["participant_id"], self.participant):
+            return said
+        for n in filter(layout.grades.__contains__, numbers):
+            role, label, *_ = layout.grades[n]
+            try:
+                subtask = self.headers.subtask(label or keys["subtask_id"])
+                measure = self.headers.measure(keys["measure"]) if role == "grade" else role
+                said[subtask, measure] = self.scales.read(measure, record.cell(n))
+            except AtworkError as error:
+                self.faults.append(f"{path}, {table.sheet.place(record, n)}: {error}")
+        comments = defaultdict(list)
+        for n in filter(layout.comments.__contains__, numbers):
+            # A wide row's general comment goes with each subtask that it grades.
+            label = layout.comments[n].subtask or keys.get("subtask_id")
+            about = [self.headers.subtask(label)] if label else [s for s, m in said if said[s, m]]
+            if not about:
+                table.warn(f"{table.sheet.place(record)}: a comment with no grade was left out.")
+            for subtask in dict.fromkeys(about):
+                comments[subtask, "comment"].append(record.cell(n))
+        return said | {key: "\n".join(texts) for key, texts in comments.items()}
+
+    def _attributed(
+        self, said: dict[tuple[str, str], str | None], keys: dict[str, str], place: str
+    ) -> Iterator[Answer]:
+        for (subtask, name), value in said.items():
+            self._check_is_task(keys.get("task", ""), subtask)
+            yield Answer(
+                self.draft.task_of_row(keys.get("task"), self.task),
+                self.draft.roster.admit(keys["participant_id"]),
+                subtask,
+                self.graders.admit(keys.get("grader_id") or self.grader or ""),
+                name,
+                value,
+                keys.get("timestamp", ""),
+                place,
+            )
+
+    def _check_is_task(self, task: str, subtask: str) -> None:
+        """In a rubric, "Task" is often the heading that a subtask is under."""
+        subtasks = self.headers.subtasks
+        is_heading = task and subtasks.parents.get(subtask) in subtasks.matches(task)
+        if (
+            is_heading
+            and not self.draft.has_task(task)
+            and "task" not in self.headers.mapping.values()
         ):
             raise AtworkError(
-                f"its {len(record.cells)} cells do not line up with the header's {width}. "
-                "Mend the row, or delete it if it is a note."
+                f"the task '{task}' is also a subtask. Give --map \"Task=ignore\" if it is only a "
+                'heading, or --map "Task=task" if each has a chat and a report of its own.'
             )
-        return any(map(record.cell, (*layout.grades, *layout.comments)))
-
-    def _entries(
-        self, path: Path, sheet: Sheet, record: Record, layout: SheetLayout, owner: str
-    ) -> Iterator[Answer]:
-        keys = {role: record.cell(number) for role, number in layout.keys.items()}
-        who, grader = keys.get("participant_id", owner), keys.get("grader_id") or self.grader or ""
-        if not who:
-            raise AtworkError("the participant is blank. Fill it in, or delete the row.")
-        if self.participant and fold(who) != fold(self.participant):
-            return
-        if isinstance(who, sheets.NumberCell):
-            self.draft.roster.check_number(who)
-        who = self.draft.roster.admit(who, typed=bool(self.participant))
-        said: dict[tuple[str, str], str | None] = {}
-        for number, (role, label, _) in layout.grades.items():
-            try:
-                if text := record.cell(number):
-                    subtask = self.headers.subtask(label or keys["subtask_id"])
-                    measure = self.headers.measure(keys["measure"]) if role == "grade" else role
-                    said[subtask, measure] = self.scales.read(measure, text)
-            except AtworkError as error:
-                self.faults.append(f"{path}, {sheet.place(record, number)}: {error}")
-        place = f"{path}, {sheet.place(record)}"
-        comments = defaultdict(list)
-        for number, (_, label, _) in layout.comments.items():
-            if text := record.cell(number):
-                # A wide row's general comment goes with each subtask that it grades.
-                label = label or keys.get("subtask_id")
-                about = (
-                    [self.headers.subtask(label)] if label else [s for s, m in said if said[s, m]]
-                )
-                if not about:
-                    self.draft.warn(f"{place}: a comment with no grade was left out.")
-                for subtask in dict.fromkeys(about):
-                    comments[subtask, "comment"].append(files.storable(text))
-        said |= {key: "\n".join(texts) for key, texts in comments.items()}
-        for (subtask, name), value in said.items():
-            yield Answer(who, subtask, grader, name, value, keys.get("timestamp", ""), place)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing.names import folded
+from atwork.importing.tables.grid import held
 from atwork.study.cells import fold, is_not_applicable, read_grade
 from atwork.study.project import ProjectFile
 from atwork.study.settings import Settings
@@ -26,6 +27,7 @@ class Scales:
 
     def read(self, measure: str, cell: str) -> str | None:
         """Give the grade as the seed holds it, or None for "not applicable"."""
+        cell = held(cell)
         text = fold(self._labels.get(fold(cell), cell))
         if not text or is_not_applicable(text):
             return None

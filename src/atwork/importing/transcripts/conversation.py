@@ -59,6 +59,9 @@ class Conversation:
     left_out: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     fault: str | None = None
+    task: str | None = None
+    table: str | None = None  # the one that it is a part of
+    is_numbered: bool = False  # by the researcher, whose codes may name its turns
     account: str | None = None  # where its file has those of several
     origin: str | None = None  # its first message's id, which a branch of it shares
 

@@ -107,11 +107,7 @@ def _from_json(data: Any, name: str) -> list[Conversation]:
     if (found := layouts.log(data, name)) is not None:
         return found
     if data and all(isinstance(item, dict) and "role" in item for item in data):
-        owners = {str(item.get("participant_id")) for item in data}
-        if len(owners) > 1 or len({str(item.get("conversation_id")) for item in data}) > 1:
-            raise AtworkError(
-                "it mixes the messages of several conversations. Write each conversation "
-                'on one line, as {"participant_id": ..., "messages": [...]}.'
-            )
+        if len({str(item.get("conversation_id")) for item in data}) > 1:
+            raise AtworkError("it mixes several conversations. Import it by itself, as .json.")
         data = [{"messages": data, "participant_id": data[0].get("participant_id")}]
     return layouts.conversations(data, name)

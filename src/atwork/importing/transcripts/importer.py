@@ -1,7 +1,7 @@
 """Import transcripts, taking from an account's export only the conversations chosen."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
@@ -9,7 +9,11 @@ from pathlib import Path
 from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.draft import Draft, bullets, listing
-from atwork.importing.transcripts import exports, uploads
+from atwork.importing.facts import Facts
+from atwork.importing.names import folded
+from atwork.importing.tables import formats
+from atwork.importing.tables.fields import NoTable
+from atwork.importing.transcripts import exports, tables, uploads
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.merge import Merger
 from atwork.importing.transcripts.pasted import Labels
@@ -29,10 +33,14 @@ def run(
     append: bool = False,
     drop_codes: bool = False,
     task: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    dates: str | None = None,
 ) -> None:
     arrived: dict[str, list[Conversation]] = defaultdict(list)
     unused, offered = set(conversation), list[str]()
-    for (path, owner), found in _read(draft, paths, Labels(user_label, assistant_label)):
+    labels, facts = Labels(user_label, assistant_label), Facts(draft)
+    reader = tables.TableReader(draft, facts, labels, folded(mapping), participant, task, dates)
+    for (path, owner), found in _read(reader, paths):
         with files.naming(path):
             chosen = found
             if conversation and path.suffix.lower() not in exports.PASTED:
@@ -59,25 +67,44 @@ def run(
             f"No conversation has the id or title {listing(sorted(unused))}. "
             f"Give --conversation one of these:{bullets(offered, MAX_LISTED)}"
         )
-    merger = Merger(draft, draft.replace, append, drop_codes, task)
+    facts.finish()
+    merger = Merger(draft, draft.replace, append, drop_codes)
     for who, conversations in arrived.items():
         if all(one.started for one in conversations):
             conversations.sort(key=lambda one: one.started or datetime.min)
-        merger.merge(who, conversations)
+        by_task = defaultdict(list)
+        for one in conversations:
+            by_task[draft.task(one.task or task).key].append(one)
+        for theirs in by_task.values():
+            merger.merge(who, theirs, draft.task(theirs[0].task or task))
+    if merger.renumbered:
+        draft.warn(
+            f"The turns of {listing(merger.renumbered, limit=5)} were numbered anew, to run on "
+            "through their conversations. A sheet of codes must use the numbers in utterances.csv."
+        )
 
 
 def _read(
-    draft: Draft, paths: Sequence[Path], labels: Labels
+    reader: tables.TableReader, paths: Sequence[Path]
 ) -> Iterator[tuple[files.Input, list[Conversation]]]:
     """Give each file's conversations. The parts of an unpacked export count as one file."""
+    warn = reader.draft.warn
     for _, group in groupby(
-        files.expand(paths, exports.SUFFIXES, draft.warn),
+        files.expand(paths, (*exports.SUFFIXES, *formats.SPREADSHEETS), warn),
         key=lambda one: one.path.parent if files.EXPORT_PART.fullmatch(one.path.name) else one.path,
     ):
         parts, found = list(group), []
         for part in parts:
             with files.naming(part.path):
-                found += exports.read(part.path, labels, draft.warn)
+                if not tables.is_table(part.path, reader.mapping):
+                    found += exports.read(part.path, reader.labels, warn)
+                    continue
+                try:
+                    found += reader.read(part)
+                except NoTable as error:
+                    if part.path in paths:
+                        raise
+                    warn(f"{part.path} was left out: {error}")
         yield parts[0], found
 
 
@@ -122,6 +149,6 @@ def _readable(
 
 def _line(one: Conversation) -> str:
     day = f"{one.started:%Y-%m-%d}" if one.started else ""
-    prompts = sum(message.speaker == "user" for message in one.messages)
+    prompts = sum(row["speaker"] == "user" for row in one.utterances())
     size = f"cannot be read: {one.fault}" if one.fault else f"prompts: {prompts}"
     return "  ".join(filter(None, (one.id, day, one.title, f"({size})")))

@@ -77,6 +77,16 @@ def has(data: Any, fields: str) -> bool:
     return True
 
 
+def reader(records: list[Any]) -> object:
+    """What reads these records or, if nothing does, their name. None if they are not known."""
+    logs = (read for is_theirs, read in LOGS.items() if any(map(is_theirs, records)))
+    return next(logs, None) or next(filter(None, map(_layout, records)), None)
+
+
+def _layout(record: Any) -> Fill | str | None:
+    return next((layout for fields, layout in LAYOUTS.items() if has(record, fields)), None)
+
+
 def log(records: list[Any], name: str) -> list[Conversation] | None:
     """The conversations of a log, or None if the records are not one."""
     records = [record for record in records if isinstance(record, dict)]
@@ -94,10 +104,7 @@ def log(records: list[Any], name: str) -> list[Conversation] | None:
 
 def conversations(records: list[Any], name: str) -> list[Conversation]:
     records = [record if isinstance(record, dict) else {} for record in records]
-    layouts = [
-        next((layout for fields, layout in LAYOUTS.items() if has(record, fields)), None)
-        for record in records
-    ]
+    layouts = list(map(_layout, records))
     if records and not any(map(callable, layouts)):
         fields = listing(files.storable(" ".join(records[0])).split(), limit=8) or "none"
         what = next(filter(None, layouts), f"JSON of an unknown layout (fields: {fields})")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import SET_ASIDE, Draft, listing
+from atwork.importing.draft import SET_ASIDE, UNNAMED, Draft, Task, listing
 from atwork.importing.files import storable
 from atwork.importing.table import Cells
 from atwork.importing.transcripts import repeats
@@ -32,52 +32,56 @@ def _room(length: int, first: int, taken: set[int]) -> int:
 
 
 class Merger:
-    """Takes each participant's conversations in one call, and leaves their other tasks alone."""
+    """Takes an attempt's conversations in one call, and leaves the person's other tasks alone."""
 
     def __init__(
-        self,
-        draft: Draft,
-        replace: bool = False,
-        append: bool = False,
-        drop_codes: bool = False,
-        task: str | None = None,
+        self, draft: Draft, replace: bool = False, append: bool = False, drop_codes: bool = False
     ) -> None:
         self.draft, self.replace, self.append = draft, replace, append
-        self.task, self.mover = draft.task(task), Mover(draft, drop_codes)
+        self.mover = Mover(draft, drop_codes)
         self.held = draft.table("utterances").by("participant_id")
         self.branches = draft.table("branches", SET_ASIDE).by("participant_id")
+        self.renumbered: list[str] = []
 
-    def merge(self, who: str, conversations: Sequence[Conversation]) -> None:
+    def merge(self, who: str, conversations: Sequence[Conversation], task: Task = UNNAMED) -> None:
         if len(accounts := {one.account for one in conversations if one.account}) > 1:
             raise AtworkError(
                 f"The conversations for {who} are those of {len(accounts):,} accounts. Import "
                 "each person's by themselves, with --participant and --conversation."
             )
-        held = in_order(self.task.among(self.held[who]))
-        others = in_order([row for row in self.held[who] if not self.task.has(row)])
+        held = in_order(task.among(self.held[who]))
+        others = in_order([row for row in self.held[who] if not task.has(row)])
         kept, replaced = ([], held) if self.replace else (held, [])
         arrived = self._unheld(who, conversations, _by_conversation(kept), others)
-        last = max((place(row)[0] for row in kept + others), default=0)
+        taken = {place(row)[0] for row in kept + others}
+        last = max(taken, default=0)
         if replaced:
             length = sum(place(rows[-1])[0] - place(rows[0])[0] + 1 for *_, rows in arrived)
-            last = _room(length, place(held[0])[0], {place(row)[0] for row in others})
+            is_numbered = any(one.is_numbered for one in conversations)
+            last = last if is_numbered else _room(length, place(held[0])[0], taken)
         new: list[Cells] = []
         abandoned: list[Cells] = []
         for name, conversation, rows in arrived:
-            shift = last + 1 - place(rows[0])[0]
-            whose = {"participant_id": who, "conversation_id": name, **self.task.cells}
-            for row in rows:
-                row.update(whose, turn=str(place(row)[0] + shift))
+            turns = [place(row)[0] for row in rows]
+            shift = last + 1 - turns[0]
+            if conversation.is_numbered and taken.isdisjoint(turns):
+                shift = 0
+            elif conversation.is_numbered:
+                self.renumbered.append(who)
+            whose = {"participant_id": who, "conversation_id": name or None, **task.cells}
+            for row, turn in zip(rows, turns, strict=True):
+                row.update(whose, turn=str(turn + shift))
+                taken.add(turn + shift)
             self._describe(who, conversation, rows)
             new += rows
-            last = place(rows[-1])[0]
+            last = max(last, turns[-1] + shift)
             abandoned += [
                 whose | {"speaker": speaker, "text": text}
                 for speaker, said, *_ in map(Message.with_pastes, conversation.abandoned)
                 if (text := storable(said))
             ]
         # Edited prompts and regenerated replies are kept: the participant may have copied from one.
-        outdated = self.task.among(self.branches[who]) if self.replace else []
+        outdated = task.among(self.branches[who]) if self.replace else []
         self.draft.table("branches", SET_ASIDE).swap(outdated, abandoned, ["text"])
         if replaced:
             self.mover.move(who, held, new, others)
@@ -94,7 +98,7 @@ class Merger:
         others: list[Cells],
     ) -> list[tuple[str, Conversation, list[Cells]]]:
         """Each conversation that is new, with its name in the study and its own rows."""
-        known = {repeats.fingerprint(rows) for rows in earlier.values()}
+        known: dict[int, str | None] = dict.fromkeys(map(repeats.fingerprint, earlier.values()))
         signs = {sign for rows in earlier.values() for sign in repeats.signs(rows)}
         elsewhere = {
             repeats.fingerprint(rows)
@@ -107,12 +111,17 @@ class Merger:
         for conversation in conversations:
             name, rows = conversation.id, conversation.utterances()
             shared, source = openings.shared(rows, conversation)
+            if conversation.is_numbered and source != name:
+                shared = 0
             whole, own = repeats.fingerprint(rows), rows[shared:]
             namesakes = [earlier[other] for other in (name, f"{name}+", None) if other in earlier]
-            is_held = whole in known or any(openings.completes(old, rows) for old in namesakes)
+            # Two conversations of one table are two, however alike.
+            is_held = whole in known and not (known[whole] and known[whole] == conversation.table)
+            is_held = is_held or any(openings.completes(old, rows) for old in namesakes)
             openings.add(rows, conversation.origin)
             if is_held or not own:
-                self.draft.note(f"{who} already has '{name}'.")
+                if not conversation.table:
+                    self.draft.note(f"{who} already has '{name}'.")
                 copies = [earlier.get(one, []) for one in {name, source}]
                 if shared and source != name and _is_doubled(rows[:shared], *copies):
                     self.draft.warn(
@@ -120,7 +129,7 @@ class Merger:
                         "with all of their conversations on this task, to count it once."
                     )
                 continue
-            if not self.append and whole in elsewhere:
+            if not self.append and not conversation.task and whole in elsewhere:
                 raise AtworkError(
                     f"{who} has '{name}' under another task. Give that task as --task, "
                     "or correct it in utterances.csv; give --append if it belongs to both."
@@ -131,7 +140,7 @@ class Merger:
             while name in names:
                 name += "+"  # two files of one name, in different folders
             names.add(name)
-            known.add(whole)
+            known[whole] = conversation.table
             found.append((name, conversation, own))
         return found
 
@@ -157,7 +166,8 @@ class Merger:
             counts.append(f"{len(conversation.abandoned)} off the active branch")
         rest = f" Left out: {'; '.join(counts)}." if counts else ""
         turns = f"{rows[0]['turn']}-{rows[-1]['turn']}"
-        self.draft.note(f"{who}: turns {turns} from '{conversation.id}'.{rest}")
+        if rest or not conversation.table:  # a log has thousands, and is summed up
+            self.draft.note(f"{who}: turns {turns} from '{conversation.id}'.{rest}")
         for speaker, what in (("user", "prompt"), ("assistant", "response")):
             present = {row["turn"] for row in rows if row["speaker"] == speaker}
             if lacking := [row["turn"] or "" for row in rows if row["turn"] not in present]:

@@ -1,19 +1,26 @@
 """A conversation as an OpenAI-style list of messages."""
 
+import re
 from datetime import datetime
 from typing import Any
 
+from atwork.importing.tables import fields
 from atwork.importing.transcripts import parts
 from atwork.importing.transcripts.conversation import Conversation, moment
 
 NOT_DIALOGUE = {"system": "hidden", "developer": "hidden", "tool": "tool", "function": "tool"}
 REASONING = ("reasoning", "reasoning_content", "thinking")
+PERSON = re.compile("|".join((*fields.PARTICIPANT, fields.PERSON[0])))
 TIMES = ("sent_at", "created_at", "create_time", "created", "timestamp", "time")
 
 
 def fill(conversation: Conversation, data: dict[str, Any]) -> None:
     if (participant := data.get("participant_id")) is not None:
         conversation.participant = str(participant)
+    people = [_person(record) for record in (data, *data["messages"])]
+    if len({*people[1:]} - {None}) > 1:
+        raise ValueError("it has several people's messages, which belong in a table or JSON lines")
+    conversation.account = next(filter(None, people), None)
     for message in data["messages"]:
         role, content = message["role"].strip().lower(), message.get("content")
         if role in NOT_DIALOGUE:
@@ -32,6 +39,11 @@ def fill(conversation: Conversation, data: dict[str, Any]) -> None:
             said = said._replace(model=model, sent_at=_time(message), is_cut=is_cut)
             conversation.messages.append(said)
     conversation.started = _time(data)
+
+
+def _person(record: dict[str, Any]) -> str | None:
+    ids = (one for key, one in record.items() if one and PERSON.fullmatch(fields.words(key)))
+    return next(map(str, ids), None)
 
 
 def _time(record: dict[str, Any]) -> datetime | None:

@@ -1,0 +1,94 @@
+"""Put a log's rows in the order in which they were said, and number their turns."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+from atwork.errors import AtworkError
+from atwork.importing.table import Cells
+
+
+@dataclass(slots=True)
+class Line:
+    """A message, or a whole turn."""
+
+    row: int
+    speaker: str | None  # None for a whole turn
+    said: list[Cells]
+    turn: int | None = None
+    position: int | None = None
+    time: str = ""
+    moment: datetime | None = None
+
+
+def runs_backwards(conversations: Collection[list[Line]], usually: bool) -> bool:
+    """Whether the newest row comes first. Rows of one time can be ordered in no other way."""
+    balance = sum(
+        (first.moment > second.moment) - (first.moment < second.moment)
+        for lines in conversations
+        for side in ("user", "assistant", None)
+        for first, second in pairwise(line for line in lines if line.speaker == side)
+        if first.moment and second.moment
+    )
+    return balance > 0 if balance else usually
+
+
+def counts_turns(conversations: Collection[list[Line]]) -> bool:
+    """Whether the column of turns gives a prompt and its response one number, as atwork does."""
+    numbers = [
+        [{line.turn for line in lines if line.speaker == side} for side in ("user", "assistant")]
+        for lines in conversations
+    ]
+    both = [(prompts, responses) for prompts, responses in numbers if prompts and responses]
+    return not both or any(prompts & responses for prompts, responses in both)
+
+
+def ordered(lines: list[Line]) -> list[Line]:
+    if lines[0].turn is not None:
+        return sorted(lines, key=lambda x: (x.turn, x.speaker == "assistant", x.position or 0))
+    if lines[0].position is not None:
+        return sorted(lines, key=lambda line: line.position or 0)
+    if not all(line.moment for line in lines) or _alternates(lines):
+        return lines
+    lines = sorted(lines, key=lambda line: line.moment or datetime.min)
+    # Some programs stamp a turn once, and list its response first.
+    swapped = [lines[n ^ 1] for n in range(len(lines) // 2 * 2)]
+    is_tied = all(one.moment == other.moment for one, other in zip(lines, swapped, strict=False))
+    return swapped if is_tied and len(swapped) == len(lines) and _alternates(swapped) else lines
+
+
+def _alternates(lines: Sequence[Line]) -> bool:
+    """Then the rows' order stands, though a server's clock lags behind the browser's."""
+    return all(
+        line.speaker == ("assistant" if n % 2 else "user") for n, line in enumerate(lines)
+    ) and all(
+        (one.moment or datetime.min) <= (later.moment or datetime.min)
+        for one, later in zip(lines, lines[2:], strict=False)
+    )
+
+
+def utterances(lines: Sequence[Line], keep_numbers: bool, unit: str) -> list[Cells]:
+    """A prompt opens a turn, and the replies to it are joined."""
+    rows: list[Cells] = []
+    turn, is_open, before = 0, True, None
+    for line in lines:
+        is_repeat = before and line.turn is not None and before.turn == line.turn
+        if before and is_repeat and (line.speaker != "assistant" or not keep_numbers):
+            raise AtworkError(
+                f"{unit}s {before.row} and {line.row} are both turn {line.turn} of one "
+                'conversation. Give --map "HEADER=NAME" for the column that tells them apart '
+                "(participant_id, conversation_id or task), or give the turn's column as ignore."
+            )
+        before, is_open = line, is_open or line.speaker != "assistant"
+        if not line.said:
+            continue
+        turn = (line.turn or 0) if keep_numbers else turn + is_open
+        is_open = False
+        for row in line.said:
+            row["turn"] = str(turn)
+            if rows and (rows[-1]["turn"], rows[-1]["speaker"]) == (row["turn"], row["speaker"]):
+                rows[-1]["text"] = "\n\n".join(filter(None, (rows[-1]["text"], row["text"])))
+            else:
+                rows.append(row)
+    return rows
