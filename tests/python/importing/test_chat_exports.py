@@ -83,10 +83,9 @@ def test_chats_that_only_open_alike_both_count(study):
         time = f"2026-03-04T{hour}:00:00Z"
         return {"id": name, "messages": [{"role": r, "content": c, "time": time} for r, c in said]}
 
-    assert (
-        len(texts(study, "a.json", [chat("a", 10, "Q"), chat("b", 11, "R")], "--all-conversations"))
-        == 8
-    )
+    path = study.file("P1.json", [chat("a", 10, "Q"), chat("b", 11, "R")])
+    assert "opens just as 'a'" in study.run("transcripts", path, "--all-conversations")
+    assert study.rows("utterances", "turn") == list("11223344")
 
 
 def test_a_branch_that_comes_later_adds_only_its_own_turns(study):

@@ -92,7 +92,7 @@ def test_what_resembles_a_pages_text_stays():
 def test_a_chatgpt_page():
     page = (
         "You said:\ndraft.pdf\nPDF\nCheck it.\n2/2\nChatGPT said:\nSearched 3 sites\nYes. \n"
-        "Financial Times\n+1\nReuters\n+3\npython\nCopy\nEdit\nx = 1\nSources\no4-mini-high\n"
+        "Financial Times\n+1\nReuters+3\npython\nCopy\nEdit\nx = 1\nSources\no4-mini-high\n"
     )
     conversation, _ = pasted.read("P1", page, Labels())
     assert [(row["text"], row["attached_from"]) for row in conversation.utterances()] == [

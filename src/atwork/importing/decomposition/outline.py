@@ -26,7 +26,7 @@ NUMBER = re.compile(
 RULE = re.compile(r"[-=*_~\s]*|\s*```\w*")
 # Emphasis, code, links and escapes, each with the text that it shows.
 INLINE = re.compile(
-    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(?P<marked>.*?[^\s*_]):?\1(?!\w)"
+    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(?P<marked>.{0,300}?[^\s*_]):?\1(?!\w)"
     r"|\[(?P<linked>[^\[\]]+)\]\([^\s()]+\)|\\(?P<escaped>[^\w\s])"
 )
 HEADING = -100  # headings rank above all other lines

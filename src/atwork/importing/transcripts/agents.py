@@ -125,9 +125,8 @@ def gemini_cli(conversation: Conversation, data: dict[str, Any]) -> None:
 def vs_code(conversation: Conversation, data: dict[str, Any]) -> None:
     for request in data["requests"]:
         time = request.get("timestamp")
-        conversation.messages.append(
-            Message("user", request["message"]["text"], sent_at=moment(time))
-        )
+        typed = request["message"]["text"]
+        conversation.messages += filter(None, [_prompt(typed, time, conversation.left_out)])
         pieces = [_piece(piece, conversation.left_out) for piece in request.get("response") or []]
         _reply(conversation, "".join(pieces), time, request.get("modelId"))
 

@@ -22,6 +22,9 @@ class Attachment:
     text: str = ""
     id: str = ""  # by which an export's archive may hold the file
 
+    def __post_init__(self) -> None:
+        self.name, self.text = str(self.name), str(self.text)  # JSON can hold anything
+
 
 class Message(NamedTuple):
     speaker: str
@@ -110,7 +113,7 @@ class Conversation:
                     "conversation_id": self.id,
                     "sent_at": f"{sent_at.isoformat(' ', 'milliseconds')}Z" if sent_at else None,
                     "attached_from": storable("; ".join(one.name for one in attachments)) or None,
-                    "model": model,
+                    "model": model and str(model),
                     "first_line": str(first_line) if first_line else None,
                 }
             )

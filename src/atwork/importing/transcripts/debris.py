@@ -14,7 +14,7 @@ LANGUAGE = re.compile(
     r"python|r|sql|bash|shell|json|yaml|javascript|typescript|java|c|cpp|csharp|html|css|markdown"
     r"|plaintext|text|latex|excel|vba|matlab|stata|makefile|mathematica|scss|less|vbnet|arduino"
 )
-MODEL = r"(gpt-?)?(3\.5|4o|o[134]|gpt-?\d(\.\d)?o?)([- ](mini|pro|high|preview|thinking))*"
+MODEL = r"(4o|o[134]|(chat)?gpt[- ]?\d(\.\d)?o?)([- ](mini|pro|high|preview|thinking|instant))*"
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # Each of these is page text only at the start, or at the end, of a message that has more.
 OPENING = {
@@ -26,9 +26,10 @@ OPENING = {
 }
 PAGER = r"(?P<shown>[2-9]) ?/ ?(?P=shown)"
 CLOSING = {
-    "user": re.compile(rf"show (more|less)|chatgpt|{PAGER}"),
+    "user": re.compile(rf"show (more|less|thinking)|chatgpt|{PAGER}"),
     "assistant": re.compile(
         rf"{MODEL}|(claude )?(sonnet|opus|haiku) \d(\.\d)?|sources|retry|share|ask anything"
+        r"|(good|bad) response|read aloud|regenerate( response)?|export to sheets|deep research"
         rf"|(write a message|reply( to claude)?)\.\.\.|branched from .*|{PAGER}"
     ),
 }
@@ -38,6 +39,7 @@ FILE_BADGE = re.compile(
     r"pdf|docx?|xlsx?|csv|pptx?|txt|md|json|py|document|spreadsheet|presentation|file|[\d,]+ lines"
 )
 MORE_SOURCES = re.compile(r"\+\d\d?")
+SOURCE = re.compile(r"[^\W\d][^\s:=]*( [^\s:=]+){0,4}(?<!\.)")
 TWICE = re.compile(r"(.{8,200}?|\D{2,7}?(?=.{2,7}$))\s*(?:…|\.\.\.)?(?=\1)")
 SUMMARY = re.compile(r"[^\W\d_][^=(){};|\t]* [^=(){};|\t]*[^\W_]\.?")
 
@@ -80,14 +82,18 @@ def of_page(lines: list[Line], speaker: str) -> tuple[list[Line], list[str]]:
 
 
 def _without_sources(lines: list[Line]) -> list[Line]:
-    """After a sentence, a source is a short name and a line such as "+2"."""
+    """After a sentence, a source is a short name and a count such as "+2", on one line or two."""
     kept: list[Line] = []
     for line in lines:
-        is_named = kept[1:] and 0 < len(kept[-1].key.split()) <= 5 and kept[-1].key[-1] not in ".:"
-        if MORE_SOURCES.fullmatch(line.key) and is_named and kept[-2].text.rstrip()[-1] in '.!?)"”':
-            kept.pop()
-        else:
-            kept.append(line)
+        name, plus, count = line.key.rpartition("+")
+        start = len(kept) - (not name)
+        is_counted = start > 0 and MORE_SOURCES.fullmatch(plus + count)
+        if is_counted and SOURCE.fullmatch(name.strip() or kept[-1].key):
+            before = kept[start - 1].text.rstrip()
+            if before[-1] in '.!?"”' or (not name and before[-1] != ":" and before.count(" ") > 6):
+                del kept[start:]
+                continue
+        kept.append(line)
     return kept
 
 

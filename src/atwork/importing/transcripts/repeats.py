@@ -58,7 +58,7 @@ class Openings:
     def shared(self, rows: Sequence[Cells], conversation: Conversation) -> tuple[int, str]:
         """How many of these rows are copies, and from which conversation."""
         found, time = (0, ""), rows[0].get("sent_at")
-        has_long_reply, checked = False, 0
+        has_long_reply, checked, alike = False, 0, ""
         for opening, length in _openings(rows):
             if opening not in self._starts:
                 break
@@ -74,6 +74,12 @@ class Openings:
                 ):
                     found = length, other.conversation
                     break
+                alike = other.conversation
+        if alike and not found[0] and rows[0]["speaker"] == "user":
+            conversation.warnings.append(
+                f"it opens just as '{alike}' does, and both count. If one is a branch of the "
+                "other, delete its repeated turns from utterances.csv."
+            )
         return found
 
     def completes(self, stored: Sequence[Cells], rows: Sequence[Cells]) -> bool:
