@@ -340,3 +340,20 @@ def test_a_paste_that_chatgpt_made_a_file_is_the_prompt(study):
     data = [chatgpt({"content": {"parts": ["See:"]}, "metadata": upload}, "A")]
     export = zipped({"conversations.json": json.dumps(data), "file-1-Pasted.txt": "My draft."})
     assert texts(study, "a.zip", export) == ["See:\n\nMy draft.", "A"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", '<p data-testid="user-message">Q</p><div class="font-claude-response">A</div>'),
+        (
+            "a.mhtml",
+            "Content-Type: text/html\n\n<user-query>Q</user-query><model-thoughts>"
+            "<message-content>7</message-content></model-thoughts><message-content>A",
+        ),
+        ("a.html", "<p><b>User:</b> Q</p><p><b>AI:</b> A</p>"),
+        ("a.rtf", r"{\rtf1\ansi {\b User:} Q\par ChatGPT:\tab A}"),
+    ],
+)
+def test_other_saved_pages(study, name, content):
+    assert texts(study, name, content) == ["Q", "A"]

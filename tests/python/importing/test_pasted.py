@@ -54,6 +54,8 @@ def test_named_labels_before_the_words(user, assistant):
         ),
         ("Me: Q\nChatGPT: {}\nMe: R\nChatGPT: S", "A script:\nUser: hi\nBot: hello"),
         ("User: Q\nChatGPT: {}\nUser: R\nChatGPT: S", "Terms:\nAI: a machine"),
+        ("User: Q\nChatGPT: {}\nUser: R\nChatGPT: S", "Tools:\n1. ChatGPT: quick"),
+        ("User: Q\nAI: {}\nUser: R\nAI: S", "So:\n```\nUser: hi\nAI: hello\n```"),
     ],
 )
 def test_a_label_that_a_reply_quotes_stays_with_a_warning(text, reply):

@@ -59,7 +59,7 @@ def read(text: str, warn: Callable[[str], None]) -> list[Node]:
         elif node.name:
             indents += parts["indent"]
             bold = "bold" * bool(re.fullmatch(r"\*\*.*\*\*:?", parts["text"]))
-            bullet = re.sub(r"^[*+]$", "-", parts["bullet"] or "")
+            bullet = re.sub(r"^[*+–—]$", "-", parts["bullet"] or "")
             entries.append(Entry(node, len(parts["indent"]), bullet or bold))
     if "\t" in indents and indents.strip("\t"):
         raise AtworkError("it is indented with both tabs and spaces. Use one or the other.")

@@ -79,7 +79,7 @@ def _write_indents(package: Package) -> None:
         # Every paragraph gets one more, so that this indent, not its list's depth, is taken.
         spaces = " " * (1 + round(min(max(twips, 0), 20_000) / TWIPS_PER_SPACE))
         start_run = build(paragraph, "r/t", TITLE if value(style, "styleId") == "Title" else spaces)
-        paragraph.insert(paragraph.find("{*}pPr") is not None, start_run)
+        paragraph.insert(len(paragraph.findall("{*}pPr")), start_run)
 
 
 def _setting(path: str, *holders: Element) -> Element:

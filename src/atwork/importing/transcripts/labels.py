@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Mark(NamedTuple):
     speaker: str
     label: str
     width: int  # of the label, or 0 if it is alone on its line
+    is_odd: bool  # it is in a block of code, or has other marks before it than its like
 
 
 MODELS = ("ChatGPT", "Claude", "Gemini", "Copilot")
@@ -46,6 +48,7 @@ HEAD = re.compile(
 )
 
 
+@lru_cache(maxsize=1000)  # the usual labels are folded again for every quotation
 def key(text: str) -> str:
     return fold(text).strip("#*_ ").replace(" :", ":")
 
@@ -80,22 +83,28 @@ def marked(lines: Sequence[Line], labels: Labels) -> list[Mark]:
     speakers = {key(label): speaker for speaker, side in sides for label in side if key(label)}
     signs = tuple(label for label in speakers if not label[-1].isalnum() and label[-1] != ":")
     bare = {label for label in speakers if label[-1].isalnum()} - set(map(key, PEOPLE + MACHINES))
-    marks = []
+    marks, prefixes, is_code = [], dict[str, str](), False
     for line in lines:
-        label, width = line.key, len(line.text)
-        if label not in speakers and (head := HEAD.match(line.text)):
+        is_code ^= line.text.count("```") % 2 == 1
+        label, width, prefix = line.key, len(line.text), ""
+        if head := HEAD.match(line.text):
+            prefix = re.sub(r"[\w\s]", "", line.text[: head.start("name")])
+        if label not in speakers and head:
             name, width = key(head["name"]), head.end()
-            names = [name, re.sub(r" #?\d+$", "", name)]  # "Prompt 2:"
-            if head["colon"]:
-                names = [f"{name}:" for name in names] + [name for name in names if name in bare]
+            unnumbered = re.sub(r" #?\d+$", "", name)  # "Prompt 2:"
+            names = (
+                [f"{name}:", f"{unnumbered}:", name * (name in bare)] if head["colon"] else [name]
+            )
             label = next((name for name in names if name in speakers), "")
         if label not in speakers:
             label = next((sign for sign in signs if line.text.lower().startswith(sign)), "")
             width = len(label)
         if label:
-            marks.append(
-                Mark(line, speakers[label], label, width * bool(line.text[width:].strip()))
+            width *= bool(line.text[width:].strip())
+            is_odd = prefixes.setdefault(label, prefix) != prefix or (
+                is_code and "```" not in line.text
             )
+            marks.append(Mark(line, speakers[label], label, width, is_odd and width > 0))
     return marks
 
 
@@ -109,11 +118,13 @@ def _sift(marks: list[Mark], spelt: set[str]) -> tuple[list[Mark], list[Mark]]:
     doubtful: list[Mark] = []
     run: list[Mark] = []
     for last in [*marks, None]:
-        if last and (last.label not in spelt or (last.width and inline[last.label] <= 0)):
+        if last and (
+            last.is_odd or last.label not in spelt or (last.width and inline[last.label] <= 0)
+        ):
             run.append(last)
             continue
         speakers = [mark.speaker for mark in (*taken[-1:], *run, *filter(None, [last]))]
-        is_needed = len(run) % 2 or all(mark.label in spelt for mark in run)
+        is_needed = len(run) % 2 or all(mark.label in spelt and not mark.is_odd for mark in run)
         alternates = all(a != b for a, b in pairwise(speakers))
         (taken if is_needed and alternates else doubtful).extend(run)
         taken += filter(None, [last])

@@ -79,8 +79,8 @@ def _dialogue(text: str, known: Sequence[Labels]) -> str:
 def _lines(text: str) -> list[Line]:
     lines, is_claude = [], "Claude responded: " in text
     for number, line in enumerate(LINE.finditer(text), start=1):
-        cuts = [found.start() for found in RUN_ON.finditer(text, *line.span())] * is_claude
-        starts = sorted({line.start(), *cuts})
+        run_on = RUN_ON.finditer(text, *line.span()) if is_claude else ()
+        starts = sorted({line.start(), *(found.start() for found in run_on)})
         for start, end in zip(starts, [*starts[1:], line.end()], strict=True):
             lines.append(_line(number, start, text[start:end]))
     return lines
