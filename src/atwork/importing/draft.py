@@ -10,7 +10,7 @@ from atwork.errors import AtworkError
 from atwork.importing.participants import Roster
 from atwork.importing.table import Cells, SeedTable
 from atwork.study import folders, store
-from atwork.study.cells import fold
+from atwork.study.cells import keyword
 from atwork.study.scaffold import keep_codebook_out_of_git
 from atwork.study.seeds import LAYOUTS, MAIN
 
@@ -58,15 +58,15 @@ class Draft:
     def _tasks(self) -> dict[str, str]:
         seeds = (name for name, layout in LAYOUTS.items() if "task" in layout.columns)
         names = (task for seed in seeds for task in self.table(seed).by("task") if task)
-        return {fold(task): task for task in (*names, MAIN)}
+        return {keyword(task): task for task in (*names, MAIN)}
 
     def has_task(self, name: str) -> bool:
-        return fold(name) in self._tasks
+        return keyword(name) in self._tasks
 
     def task(self, name: str | None) -> Task:
         """In the study's spelling, if it has the task already."""
         name = " ".join((name or "").split())
-        return Task(self._tasks.setdefault(fold(name), name) if name else None)
+        return Task(self._tasks.setdefault(keyword(name), name) if name else None)
 
     def task_of_row(self, cell: str | None, given: str | None) -> Task:
         """A row's own task, or else the one that --task gives."""

@@ -11,6 +11,8 @@ from atwork.importing.table import Cells
 from atwork.importing.tables.grid import NumberCell
 from atwork.study.cells import fold
 
+CROWD = 200  # so many graders have ids that a program gave them
+
 
 def folded(mapping: Mapping[str, str] | None) -> dict[str, str]:
     return {fold(name): meaning for name, meaning in (mapping or {}).items()}
@@ -81,6 +83,7 @@ class Judges:
     ) -> None:
         self._mapping, self._warn = mapping, warn
         self._spelling = {fold(name): name for name in (*known, "")}
+        self._by_parts = {tuple(_parts(name)): name for name in self._spelling.values() if name}
 
     def __contains__(self, name: str) -> bool:
         return fold(name) in self._spelling
@@ -89,16 +92,17 @@ class Judges:
         """Give the name as it was first spelt, letter case and punctuation aside."""
         name = " ".join(self._mapping.get(fold(name), name).split())
         if name not in self:
-            others = list(filter(None, self._spelling.values()))
-            same = [other for other in others if _parts(other) == _parts(name)]
-            if same:
-                self._warn(f"'{name}' was read as '{same[0]}'.")
+            others = list(self._by_parts.values()) if len(self._by_parts) < CROWD else []
+            first = self._spelling[fold(name)] = self._by_parts.setdefault(
+                tuple(_parts(name)), name
+            )
+            if first != name:
+                self._warn(f"'{name}' was read as '{first}'.")
             elif near := [other for other in others if _are_alike(name, other)]:
                 self._warn(
                     f"'{name}' and '{near[0]}' count as two people. If they are one, correct the "
                     f'seed, and give --map "{name}={near[0]}" in future.'
                 )
-            self._spelling[fold(name)] = same[0] if same else name
         return self._spelling[fold(name)]
 
 

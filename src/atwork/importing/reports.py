@@ -1,5 +1,6 @@
 """Import the documents that participants handed in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -16,16 +17,18 @@ from atwork.importing.tables.fields import Form
 FORM = Form(
     {
         "participant_id": (*fields.PARTICIPANT, *fields.PERSON, "author|user|id"),
-        "text": (*fields.REPORT, "content|body", "answer|response|draft|output|solution|code"),
+        "text": (*fields.REPORT, "content|body", "answer|response|draft|output|solution"),
         "document": ("(document|file) ?name|file",),
         **fields.ATTEMPT,
     },
     required=("participant_id", "text"),
 )
-PEOPLE = Form(
+# What no one person's spreadsheet would have.
+EVERYONES = Form(
     {"participant_id": (*fields.PARTICIPANT, fields.PERSON[0]), "text": fields.REPORT},
-    required=("participant_id",),
+    required=FORM.required,
 )
+ID = re.compile(r"\S*\d\S*")
 LONG_TEXT = 300  # characters
 NO_TABLE = (
     "a table of reports needs a column for the participant and one for the text. Give --map "
@@ -86,17 +89,29 @@ def _is_table(
     if mapping or suffix not in formats.SPREADSHEETS:
         return suffix in formats.SUFFIXES
     is_someones = participant or given.owner != path.name or draft.roster.find(path.stem)
-    form = PEOPLE._replace(required=FORM.required) if is_someones else PEOPLE
-    return any(
-        form.fits(table.headings, {}) or (not is_someones and _may_be_survey(table))
-        for table in reader.read(path, fields.scorer([form], {}), lambda _: None)
+    people = FORM._replace(required=("participant_id",))
+    for table in reader.read(path, fields.scorer([EVERYONES, people], {}), lambda _: None):
+        if EVERYONES.fits(table.headings, {}) or (not is_someones and _is_of_several(table)):
+            return True
+    return False
+
+
+def _is_of_several(table: reader.Table) -> bool:
+    """Whether its rows have participants' ids, or each a long text."""
+    found, records = FORM.columns(table.headings, {}), list(table.body)
+    # A column "ID" may number anything.
+    people = [
+        n
+        for n in found.get("participant_id", ())
+        if "text" in found or fields.words(table.headings[n].text) != "id"
+    ]
+    ids = {record.cell(n) for record in records for n in people}
+    lengths = [max(map(len, record.cells)) for record in records]
+    return (
+        table.is_qualtrics
+        or sum(bool(ID.fullmatch(one)) for one in ids) > max(1, len(ids) // 2)
+        or (len(lengths) > 1 and median(lengths) > LONG_TEXT)
     )
-
-
-def _may_be_survey(table: reader.Table) -> bool:
-    """No spreadsheet of one person's has a long text in each row."""
-    lengths = [max(map(len, record.cells)) for record in table.body]
-    return table.is_qualtrics or (len(lengths) > 1 and median(lengths) > LONG_TEXT)
 
 
 def _rows(

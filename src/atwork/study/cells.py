@@ -33,6 +33,11 @@ def fold(label: str) -> str:
     return " ".join(plain.casefold().split())
 
 
+def keyword(label: str) -> str:
+    """As `fold`, for a task or a condition, after which people also type a full stop."""
+    return fold(label).rstrip(".")
+
+
 def is_not_applicable(cell: str) -> bool:
     return bool(NOT_APPLICABLE.fullmatch(fold(cell)))
 

@@ -83,10 +83,9 @@ def test_chats_that_only_open_alike_both_count(study):
         time = f"2026-03-04T{hour}:00:00Z"
         return {"id": name, "messages": [{"role": r, "content": c, "time": time} for r, c in said]}
 
-    assert (
-        len(texts(study, "a.json", [chat("a", 10, "Q"), chat("b", 11, "R")], "--all-conversations"))
-        == 8
-    )
+    path = study.file("P1.json", [chat("a", 10, "Q"), chat("b", 11, "R")])
+    assert "opens just as 'a'" in study.run("transcripts", path, "--all-conversations")
+    assert study.rows("utterances", "turn") == list("11223344")
 
 
 def test_a_branch_that_comes_later_adds_only_its_own_turns(study):
@@ -341,3 +340,20 @@ def test_a_paste_that_chatgpt_made_a_file_is_the_prompt(study):
     data = [chatgpt({"content": {"parts": ["See:"]}, "metadata": upload}, "A")]
     export = zipped({"conversations.json": json.dumps(data), "file-1-Pasted.txt": "My draft."})
     assert texts(study, "a.zip", export) == ["See:\n\nMy draft.", "A"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", '<p data-testid="user-message">Q</p><div class="font-claude-response">A</div>'),
+        (
+            "a.mhtml",
+            "Content-Type: text/html\n\n<user-query>Q</user-query><model-thoughts>"
+            "<message-content>7</message-content></model-thoughts><message-content>A",
+        ),
+        ("a.html", "<p><b>User:</b> Q</p><p><b>AI:</b> A</p>"),
+        ("a.rtf", r"{\rtf1\ansi {\b User:} Q\par ChatGPT:\tab A}"),
+    ],
+)
+def test_other_saved_pages(study, name, content):
+    assert texts(study, name, content) == ["Q", "A"]

@@ -113,6 +113,7 @@ def test_ways_to_give_two_codes(study, chat, text):
         ("PID,Turn,Role,Code\nP01,3,user,1\n", "row 2: P01 has no turn 3"),
         (f"PID,Turn,Role,Text,Code\nP01,2,AI,{RATE},1\n", "is not in turn 2"),
         ("PID,Chat ID,Turn,Role,Code\nP01,other,1,AI,1\n", "not in the conversation"),
+        ("Coder,Participant ID,Stelle\nAnn,P01,rate\n", "no sheet says where"),
         ("Where,What\nP01,1\n", "headers are: 'Where', 'What'"),
     ],
 )

@@ -74,6 +74,8 @@ LAYOUTS = {
     "g.csv": table(["ID", "Chat log"], ["P1", pasted("q1", "a1", "q2", "a2")], ["P2", ""]),
     "h.csv": table(["Participant", "messages"], ["P1", json.dumps(MESSAGES)]),
     "i.jsonl": lines({"user_id": "P1", "messages": MESSAGES}),
+    "history.jsonl": lines(*({"pid": "P1", "messages": MESSAGES[:n]} for n in (1, 3, 4))),
+    "P1.csv": "id,role,text,tokens\n1,user,q1,5\n2,ai,a1,5\n3,user,q2,7\n4,ai,a2,9\n",
     "j.jsonl": lines(*({"user": {"id": "P1"}, "message": one} for one in MESSAGES)),
     "k.json": json.dumps({"rows": [one | {"pid": "P1"} for one in MESSAGES]}),
     "P1.json": json.dumps([one | {"content": [{"text": one["content"]}]} for one in MESSAGES]),
@@ -125,9 +127,11 @@ def test_map_and_labels_settle_the_rest(study, refused):
             [],
             "several",
         ),
+        ("log.csv", "id,role,text\nA,user,q\nA,ai,a\nB,user,r\n", [], "several people's .see 'id'"),
+        ("log.csv", "pid,role,text\nA,user,q\nbot,ai,a\n", [], "no conversation has both"),
         ("log.ods", "", [], "OpenDocument spreadsheet"),
     ],
-    ids=range(14),
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
 def test_what_is_doubtful_is_refused(study, refused, name, content, options, message):
     refused(message, "transcripts", study.file(name, content), *options)
@@ -195,6 +199,10 @@ def test_reports_from_a_table(study, name):
 def test_everyones_reports_are_not_taken_for_one_persons(study, refused):
     sheet = workbook(Sheet=[["Seat", "Work"], ["A", "word " * 99], ["B", "more " * 99]])
     refused("HEADER=participant_id", "reports", study.file("all.xlsx", sheet))
+    refused("HEADER=text", "reports", study.file("all.csv", "PID,Work\nP1,One.\nP2,Two.\n"))
+    own = workbook(Sheet=[["Participant", "P1"], ["Rate", 9], ["Value", 1250]])
+    study.run("reports", study.file("P1.xlsx", own))
+    assert study.rows("reports", "participant_id document") == [("P1", "P1.xlsx")]
 
 
 @pytest.mark.parametrize("form", ["log", "survey"])

@@ -54,6 +54,8 @@ def test_named_labels_before_the_words(user, assistant):
         ),
         ("Me: Q\nChatGPT: {}\nMe: R\nChatGPT: S", "A script:\nUser: hi\nBot: hello"),
         ("User: Q\nChatGPT: {}\nUser: R\nChatGPT: S", "Terms:\nAI: a machine"),
+        ("User: Q\nChatGPT: {}\nUser: R\nChatGPT: S", "Tools:\n1. ChatGPT: quick"),
+        ("User: Q\nAI: {}\nUser: R\nAI: S", "So:\n```\nUser: hi\nAI: hello\n```"),
     ],
 )
 def test_a_label_that_a_reply_quotes_stays_with_a_warning(text, reply):
@@ -92,7 +94,7 @@ def test_what_resembles_a_pages_text_stays():
 def test_a_chatgpt_page():
     page = (
         "You said:\ndraft.pdf\nPDF\nCheck it.\n2/2\nChatGPT said:\nSearched 3 sites\nYes. \n"
-        "Financial Times\n+1\nReuters\n+3\npython\nCopy\nEdit\nx = 1\nSources\no4-mini-high\n"
+        "Financial Times\n+1\nReuters+3\npython\nCopy\nEdit\nx = 1\nSources\no4-mini-high\n"
     )
     conversation, _ = pasted.read("P1", page, Labels())
     assert [(row["text"], row["attached_from"]) for row in conversation.utterances()] == [

@@ -65,6 +65,8 @@ def test_exports_and_merged_cells(study, name):
         "Completeness [2.1],3\nOutput quality [2.1],2\n",
         "Subtask,Grader,Measure,P01,P02\n1,Ann,Completeness,5,\n1,Ann,Output quality,4,\n"
         "2.1,Ann,Completeness,3,\n2.1,Ann,Output quality,2,\n",
+        "Who,,,Marks,\nSubtask,Grader,Measure,P01,P02\n1,Ann,Completeness,5,\n1,Ann,Quality,4,\n"
+        "2.1,Ann,Completeness,3,\n2.1,Ann,Quality,2,\n",
         ",,P01,,P02,\nSubtask,Grader,Completeness,Quality,Completeness,Quality\n"
         "1,Ann,5,4,,\n2.1,Ann,3,2,,\n",
     ],
@@ -206,6 +208,12 @@ def test_a_surveys_layouts(study, text):
         ("P1", "1", "30", "2"),
         ("P2", "3", "40", "4"),
     ]
+
+
+def test_a_task_or_a_condition_typed_two_ways_is_one(study):
+    sheet = study.file("s.csv", "ID,Task,Condition\nP1,memo,Control\nP2,Memo.,control.\n")
+    assert "'control.' was read as 'Control'" in study.run("attempts", sheet)
+    assert study.rows("attempts", "task condition") == [("memo", "Control")] * 2
 
 
 def test_percentages_on_two_scales_are_pointed_out(study):

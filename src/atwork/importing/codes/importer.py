@@ -75,6 +75,11 @@ def _quotation_sheets(
     """Import a file's other tables, and give those whose quotations must be found."""
     readings = list(fields.read(path, FORMS, options.mapping, draft.warn, NO_TABLE))
     for reading in readings:
+        # Any sheet of codes may have these seeds' few columns.
+        if reading.form.name in ("coverage", "codebook") and (
+            reading.others and reading.form.name not in path.stem.lower()
+        ):
+            raise fields.lacking(NO_TABLE, [reading.table])
         if reading.form.name:
             seed_files.add(draft, reading)
     if by_turn := [reading for reading in readings if reading.form is turn_sheet.FORM]:

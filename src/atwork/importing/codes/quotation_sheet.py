@@ -34,6 +34,7 @@ FORM = Form(
             "quotation content|excerpt copy|(coded )?segments?",
             "quotation|excerpt|passage|highlight|coded text",
             *fields.TEXT,
+            "prompt|response",
         ),
         "code": fields.CODE,
         "coder": fields.CODER,

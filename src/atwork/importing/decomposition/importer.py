@@ -74,6 +74,11 @@ def _sheet(
     draft: Draft, path: Path, reading: Reading, lines: str | None, order_label: str | None
 ) -> list[Node]:
     if reading.form is not lucid.FORM:
+        if any(fields.words(one.text) in lucid.HEADERS[2:] for one in reading.table.headings):
+            raise AtworkError(
+                f"it seems to be Lucidchart's, but lacks one of the columns "
+                f"{listing(map(str.title, lucid.HEADERS))}. Export it again."
+            )
         return sheet.read(reading)
     draft.note(
         f"{path}: arrows labelled '{order_label or lucid.USUAL_ORDER_LABEL}' were read as "

@@ -26,7 +26,7 @@ NUMBER = re.compile(
 RULE = re.compile(r"[-=*_~\s]*|\s*```\w*")
 # Emphasis, code, links and escapes, each with the text that it shows.
 INLINE = re.compile(
-    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(?P<marked>.*?[^\s*_]):?\1(?!\w)"
+    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(?P<marked>.{0,300}?[^\s*_]):?\1(?!\w)"
     r"|\[(?P<linked>[^\[\]]+)\]\([^\s()]+\)|\\(?P<escaped>[^\w\s])"
 )
 HEADING = -100  # headings rank above all other lines
@@ -59,7 +59,7 @@ def read(text: str, warn: Callable[[str], None]) -> list[Node]:
         elif node.name:
             indents += parts["indent"]
             bold = "bold" * bool(re.fullmatch(r"\*\*.*\*\*:?", parts["text"]))
-            bullet = re.sub(r"^[*+]$", "-", parts["bullet"] or "")
+            bullet = re.sub(r"^[*+–—]$", "-", parts["bullet"] or "")
             entries.append(Entry(node, len(parts["indent"]), bullet or bold))
     if "\t" in indents and indents.strip("\t"):
         raise AtworkError("it is indented with both tabs and spaces. Use one or the other.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from atwork.errors import AtworkError
 from atwork.importing.grades.columns import KEYS, Column, Headers, field, split
@@ -26,8 +27,13 @@ class People(NamedTuple):
     has_owner: bool  # whether the sheet as a whole is one participant's
 
 
-def read(texts: Sequence[str], headers: Headers, title: str, people: People) -> SheetLayout | None:
-    """Give None unless the headers name several people, or one who is known."""
+def read(
+    texts: Sequence[str], headers: Headers, title: str, people: People, may_be_bare: bool
+) -> SheetLayout | None:
+    """Give None unless the headers name several people, or one who is known.
+
+    A bare header is a name and nothing else.
+    """
     columns = [headers.read(text, title) for text in texts]
     roles = {one.role for one in columns if one and not one.is_grade and not one.guessed}
     free = [
@@ -39,7 +45,9 @@ def read(texts: Sequence[str], headers: Headers, title: str, people: People) -> 
     found = {n: one for n in free if (one := _peeled(texts[n], headers, title, wide))}
     bare = not wide and not any(column.is_grade for column in found.values())
     if bare:
-        if any(one and one.is_measure for one in columns):
+        if not may_be_bare or any(
+            one.is_measure for one in filter(None, map(headers.column, texts))
+        ):
             return None
         grade = headers.read("grade", title) or Column("grade")
         found = {n: grade._replace(person=texts[n]) for n in free if _is_name(texts[n], headers)}
@@ -62,14 +70,15 @@ def read(texts: Sequence[str], headers: Headers, title: str, people: People) -> 
     if bare and not grade.is_measure and "measure" not in roles:
         raise AtworkError(
             f"it seems to have a column for each {across.removesuffix('_id')}, but does not say "
-            "which grade they hold. Give --measure NAME."
+            "which grade they hold. Give --measure NAME or, if they are grades of your own, "
+            "declare them in grade_scales."
         )
     return arrange(texts, columns)._replace(across=across)
 
 
 def _peeled(text: str, headers: Headers, title: str, wide: bool) -> Column | None:
     """Part "Output quality (Ann)" into a column and a person."""
-    text = headers.mapping.get(fold(text), text)
+    text = normalize("NFKC", headers.mapping.get(fold(text), text))
     ways = [(found[1], found[2], True)] if (found := BRACKETED.fullmatch(text)) else []
     ways += split(text)
     ways.sort(key=lambda way: (not headers.is_exact(way[0]), not way[2], len(way[1])))

@@ -96,9 +96,14 @@ class Reader:
             except AtworkError as error:
                 fault = error
         people = across.People(self.draft.roster.find, self.graders.__contains__, bool(owner))
-        if not (layout := across.read(full, self.headers, title, people)) and fault:
+        for texts in (full, own):
+            if layout := across.read(texts, self.headers, title, people, texts == own):
+                names = listing(column.person for column in layout.grades.values())
+                table.warn(f"these headers were read as {layout.across[:-3]}s: {names}.")
+                return layout
+        if fault:
             raise fault
-        return layout
+        return None
 
     def _has_telling_group(self, heading: Heading) -> bool:
         """Whether what is above a header changes its meaning, and so is no mere title."""

@@ -34,7 +34,10 @@ ATTEMPT: Usual = {
     "condition": ("(experimental|study|treatment) (condition|group|arm)|treatment|arm",),
     "cohort": (),
 }
-TURN = (rf"(turn|exchange|round|interaction|prompt) ?({ID}|index|idx)?",)
+TURN = (
+    rf"turn ?({ID}|index|idx)?",
+    r"(exchange|round|interaction)( (number|no|index))?|prompt (number|no|index)",
+)
 SPEAKER = (r"((message|author|sender) )?role", r"(sender|author|speaker)( type)?|from|who")
 TEXT = (r"((message|msg|utterance) )?(text|content|body)", "message|msg|utterance")
 CONVERSATION = (
@@ -192,13 +195,15 @@ def read(
         else:
             passed_over.append(table)
     if not is_usable:
-        names = (
-            f"'{one.full[:60]}'" for table in passed_over for one in table.headings if one.text
-        )
-        raise NoTable(f"{wanted} Its headers are: {listing(names, limit=30) or 'none'}.")
+        raise lacking(wanted, passed_over)
     if passed_over:
         titles = listing(table.sheet.title for table in passed_over)
         warn(f"{path}: these sheets lack the usual headers, and were left out: {titles}.")
+
+
+def lacking(wanted: str, tables: Sequence[Table]) -> NoTable:
+    names = (f"'{one.full[:60]}'" for table in tables for one in table.headings if one.text)
+    return NoTable(f"{wanted} Its headers are: {listing(names, limit=30) or 'none'}.")
 
 
 def scorer(forms: Sequence[Form], mapping: Mapping[str, str]) -> Score:

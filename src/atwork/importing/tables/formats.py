@@ -68,7 +68,8 @@ def _delimited(content: bytes, score: Score) -> Iterator[Record]:
 
 def _json(content: bytes, suffix: str) -> Sheet:
     """Any object may bring a new key, so they are gone through twice."""
-    whole = files.parse_json(content) if suffix == ".json" else None
+    is_whole = suffix == ".json" or content[:100].lstrip().startswith(b"[")
+    whole = files.parse_json(content) if is_whole else None
     if isinstance(whole, dict):
         whole = rows_of(whole)
     unit = "line" if whole is None else "item"

@@ -1,5 +1,6 @@
-"""Read a table of messages or of turns, as a study's own program or Copilot writes it."""
+"""Read a table of messages, turns or chats, as a study's own program or Copilot writes it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from atwork.importing.draft import Task
 from atwork.importing.table import Cells
 from atwork.importing.tables.fields import Reading, words
 from atwork.importing.tables.grid import JsonCell, Record, held
-from atwork.importing.transcripts import log_cells, log_forms, log_order, parts
+from atwork.importing.transcripts import layouts, log_cells, log_forms, log_order, parts, pasted
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.log_order import Line
 from atwork.importing.transcripts.pasted import Labels
@@ -52,15 +53,20 @@ class Log:
         self._kept = {name: n for name, n in reading.columns.items() if name in names}
         self._kept |= reading.own_columns("utterances") if self.is_seed else {}
         self._lines: dict[Key, list[Line]] = defaultdict(list)
-        self.left_out = Counter[str]()
+        self._wholes: dict[Key, list[Conversation]] = defaultdict(list)
+        self._labels, self.left_out = labels, Counter[str]()
 
-    def add(self, key: Key, record: Record) -> None:
+    def add(self, key: Key, record: Record) -> bool:
+        """Say whether the row is dialogue."""
         reading, speaker = self._reading, None
+        if "transcript" in reading.columns:
+            with files.naming(f"'{reading.header('transcript')}'"):
+                return self._add_whole(key, record)
         if not self._turns:
             speaker = self._speakers.of(reading.cell(record, "speaker"), key.participant)
             if speaker not in ("user", "assistant"):
                 self.left_out[speaker] += 1
-                return
+                return False
         turn, position = (
             log_cells.turn(record.cell(n)) if (n := reading.columns.get(name)) is not None else None
             for name in ("turn", "position")
@@ -74,6 +80,27 @@ class Log:
             if said and said[-1]["speaker"] == "assistant":
                 said[-1]["sent_at"] = self._time(record, "answered_at")
             self._lines[key].append(Line(record.number, None, said, turn, position, time))
+        return True
+
+    def _add_whole(self, key: Key, record: Record) -> bool:
+        """A cell holds pasted text, or a list of messages."""
+        if not (text := self._reading.text(record, self._reading.columns["transcript"])):
+            return False
+        if isinstance(text, JsonCell) or re.match(r'[\s\[]*\{\s*"', text):
+            data = text.parts if isinstance(text, JsonCell) else files.parse_json(text)
+            if isinstance(data, list):
+                data = {"messages": data, "model": self._reading.cell(record, "model")}
+            (chat,) = layouts.conversations([data], key.conversation)
+        else:
+            chat, _ = pasted.read(key.conversation, text, self._labels)
+        if chat.fault:
+            raise AtworkError(f"its chat cannot be read: {chat.fault}.")
+        # A program may log the whole history again with each request.
+        chats, said = self._wholes[key], [message[:2] for message in chat.messages]
+        if chats and [one[:2] for one in chats[-1].messages] == said[: len(chats[-1].messages)]:
+            chats.pop()
+        chats.append(chat)
+        return True
 
     def _time(self, record: Record, name: str) -> str:
         time, date = (held(self._reading.cell(record, one)) for one in (name, "date"))
@@ -99,6 +126,7 @@ class Log:
         return [row] if row["text"] or self.is_seed or not row.keys().isdisjoint(ATTACHED) else []
 
     def conversations(self) -> Iterator[tuple[Key, Conversation]]:
+        yield from ((key, chat) for key, chats in self._wholes.items() for chat in chats)
         table, everything = self._reading.table, self._lines.values()
         for lines in everything:
             for line in lines:

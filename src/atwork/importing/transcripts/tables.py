@@ -3,18 +3,19 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
+from unicodedata import normalize
 
 from atwork.errors import AtworkError
 from atwork.importing import facts, files
 from atwork.importing.draft import Draft, listing
 from atwork.importing.tables import fields, formats
 from atwork.importing.tables.fields import Reading
-from atwork.importing.tables.grid import Heading, JsonCell, Record
+from atwork.importing.tables.grid import Heading, Record
 from atwork.importing.transcripts import layouts, log_forms, messages, pasted
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.log import Key, Log
@@ -22,10 +23,9 @@ from atwork.study import seeds
 from atwork.study.cells import fold
 
 PEEK_BYTES, PEEK_RECORDS = 4 * files.MIB, 100
-# These differ from row to row, and say nothing of whose a row is.
 OF_A_MESSAGE = re.compile(
-    r"((message|msg|row|parent|tool call) )?(id|uuid|index)|tool calls|name|weight|refusal"
-    r"|finish reason|.*\b(tokens?|words?|length|latency|cost)\b.*"
+    r"(message|msg|row|parent) (id|uuid)|tool calls|weight|refusal|finish reason"
+    r"|.*\b(tokens?|words?|length|latency|cost)\b.*"
 )
 
 
@@ -86,16 +86,13 @@ class TableReader:
         return found
 
     def _conversations(self, given: files.Input, reading: Reading, name: str) -> list[Conversation]:
-        table, is_whole = reading.table, "transcript" in reading.columns
-        log = Log(reading, self.labels, self.dates)
-        about, others = facts.columns(reading), [] if log.is_seed else list(reading.others)
-        about |= {seeds.column_name(m): n for n in others if (m := reading.others[n])}
-        unused = [n for n in others if not reading.others[n]]
+        table, log = reading.table, Log(reading, self.labels, self.dates)
+        about, others = facts.columns(reading), {} if log.is_seed else reading.others
+        about |= {seeds.column_name(meant): n for n, meant in others.items() if meant}
+        unused = [n for n, meant in others.items() if not meant]
         is_named = "participant_id" in reading.columns
         owner = None if is_named else self.draft.roster.find(table.sheet.title.partition("/")[0])
-        watched = [] if is_named or owner else self._may_name_people(reading, unused, log)
-        values: dict[int, set[str]] = {n: set() for n in watched}
-        chats: list[tuple[Key, Conversation]] = []
+        unowned: list[Record] = []
         for record in reading.rows():
             try:
                 cell = reading.cell(record, "participant_id")
@@ -103,85 +100,79 @@ class TableReader:
                 if is_named and not who:
                     continue
                 task = self.draft.task_of_row(reading.cell(record, "task"), self.task)
-                conversation = reading.cell(record, "conversation_id")
+                conversation = normalize("NFC", reading.cell(record, "conversation_id"))
                 key = Key(who, task, conversation or ("" if log.is_seed else name))
-                if is_whole:
-                    chats += [(key, one) for one in self._chat(reading, record, key)]
-                else:
-                    log.add(key, record)
+                if log.add(key, record) and not who:
+                    unowned.append(record)
                 if about:
                     whose = who or self._whose(given)
                     self.facts.mention(str(given.path), whose, task, facts.values(record, about))
             except AtworkError as error:
                 raise AtworkError(f"{table.sheet.place(record)}: {error}") from None
-            for n in watched:
-                values[n].add(fold(record.cell(n)))
-        if not is_named and not owner:
-            self._check_is_one_persons(given, reading, values, name)
+        if unowned:
+            chats = [] if log.is_copilot else [reading.columns.get("conversation_id")]
+            columns = [n for n in (*unused, *chats) if n is not None]
+            self._check_is_one_persons(given, reading, columns, unowned, name != given.path.stem)
         reading.name_unused(unused)
-        chats += log.conversations()
-        for key, one in chats:
+        found = []
+        for key, one in log.conversations():
             one.participant, one.task = key.participant, key.task.name
             one.table = f"{given.path}: {table.sheet.title}"
-        self._describe(given.path, [one for _, one in chats], log.left_out)
-        return [one for _, one in chats]
-
-    def _chat(self, reading: Reading, record: Record, key: Key) -> Iterator[Conversation]:
-        """A cell holds pasted text, or a list of messages."""
-        if not (text := reading.text(record, reading.columns["transcript"])):
-            return
-        if not isinstance(text, JsonCell) and not re.match(r'\s*(\[\s*)?\{\s*"', text):
-            yield pasted.read(key.conversation, text, self.labels)[0]
-            return
-        data = text.parts if isinstance(text, JsonCell) else files.parse_json(text)
-        if isinstance(data, list):
-            data = {"messages": data, "model": reading.cell(record, "model")}
-        for one in layouts.conversations([data], key.conversation):
-            if one.fault:
-                raise AtworkError(f"its chat cannot be read: {one.fault}.")
-            yield one
+            found.append(one)
+        self._describe(given.path, found, log)
+        return found
 
     def _whose(self, given: files.Input) -> str:
         name = self.participant or self.draft.roster.of_file(given.owner)
         return self.draft.roster.admit(name, bool(self.participant))
 
-    def _may_name_people(self, reading: Reading, unused: list[int], log: Log) -> list[int]:
-        headings = reading.table.headings
-        columns = [n for n in unused if not OF_A_MESSAGE.fullmatch(fields.words(headings[n].text))]
-        if "conversation_id" in reading.columns and not log.is_copilot:
-            columns.append(reading.columns["conversation_id"])
-        return columns
-
     def _check_is_one_persons(
-        self, given: files.Input, reading: Reading, values: Mapping[int, set[str]], name: str
+        self,
+        given: files.Input,
+        reading: Reading,
+        columns: list[int],
+        records: list[Record],
+        is_further_sheet: bool,
     ) -> None:
         roster = self.draft.roster
         owner = self.participant or roster.find(roster.of_file(given.owner))
-        varying = [
+        telling = [
             f"'{reading.table.headings[n].full}'"
-            for n, seen in values.items()
-            if len(seen - {""}) > 1 and (not owner or fold(owner) in seen)
+            for n in columns
+            if _may_name_people(reading, n, records)
+            and (not owner or any(fold(record.cell(n)) == fold(owner) for record in records))
         ]
-        is_a_persons_sheet = name != given.path.stem
-        is_survey = reading.form in (log_forms.NUMBERED_TURNS, log_forms.CHATS)
-        if varying or (not owner and (is_a_persons_sheet or is_survey)):
+        is_survey = reading.form in (log_forms.NUMBERED_TURNS, log_forms.CHATS) and records[1:]
+        if telling or (not owner and (is_further_sheet or is_survey)):
             raise AtworkError(
                 "no column is known to name the participant, and the rows may be several "
-                f"people's{f' (see {listing(varying, limit=8)})' if varying else ''}. Give --map "
+                f"people's{f' (see {listing(telling, limit=8)})' if telling else ''}. Give --map "
                 '"HEADER=participant_id" or, if all are one person\'s, --participant ID. A sheet '
                 "may also bear the name of a participant whom the study has."
             )
 
-    def _describe(self, path: Path, found: list[Conversation], left_out: Counter[str]) -> None:
-        speakers = Counter(row["speaker"] for one in found for row in one.utterances())
-        people = {one.participant for one in found}
-        counts = "; ".join(f"{count:,} {kind}" for kind, count in (+left_out).items())
+    def _describe(self, path: Path, found: list[Conversation], log: Log) -> None:
+        sides = [Counter(row["speaker"] for row in one.utterances()) for one in found]
+        prompts, responses = (sum(one[side] for one in sides) for side in ("user", "assistant"))
+        if prompts and responses and max(map(len, sides)) < 2 and not log.is_seed:
+            raise AtworkError(
+                "no conversation has both a prompt and a response. Each row, even the model's, "
+                "must have its participant's id, and a conversation's rows must share its id."
+            )
+        counts = "; ".join(f"{count:,} {kind}" for kind, count in (+log.left_out).items())
         self.draft.note(
-            f"{path}: participants: {len(people):,}; conversations: {len(found):,}; prompts: "
-            f"{speakers['user']:,}; responses: {speakers['assistant']:,}."
+            f"{path}: participants: {len({one.participant for one in found}):,}; conversations: "
+            f"{len(found):,}; prompts: {prompts:,}; responses: {responses:,}."
             + (f" Left out: {counts}." if counts else "")
         )
-        if len(speakers) == 1:
-            self.draft.warn(
-                f"{path}: only the {min(map(str, speakers))} speaks. Check its columns."
-            )
+
+
+def _may_name_people(reading: Reading, column: int, records: list[Record]) -> bool:
+    """Whether one speaker's rows differ in it, and not because each message has its own id."""
+    header = fields.words(reading.table.headings[column].text)
+    said = {(reading.cell(record, "speaker"), fold(record.cell(column))) for record in records}
+    said = {(speaker, value) for speaker, value in said if value}
+    is_unique = "speaker" in reading.columns and len({value for _, value in said}) == len(records)
+    if OF_A_MESSAGE.fullmatch(header) or (is_unique and header in ("id", "uuid", "index")):
+        return False
+    return len(said) > len({speaker for speaker, _ in said})
