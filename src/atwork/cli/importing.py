@@ -107,7 +107,7 @@ def command() -> None:
 @click.option("--append", is_flag=True, help="Add a conversation that resembles an earlier one.")
 @click.option("--drop-codes", is_flag=True, help="With --replace, delete codes on changed text.")
 def transcripts(**options: Any) -> None:
-    """Chat exports, coding sessions, saved pages, pasted text, JSONL."""
+    """Chat exports, coding sessions, pages, pasted text, logs and surveys."""
     _run("transcripts.importer", **options)
 
 
@@ -122,7 +122,7 @@ def transcripts(**options: Any) -> None:
     help="What a table's column holds: participant_id, text, task, ignore...",
 )
 def reports(**options: Any) -> None:
-    """Documents, slides, workbooks, pages and notebooks."""
+    """Documents, slides, workbooks, pages, or a table of reports."""
     _run("reports", **options)
 
 
@@ -171,7 +171,7 @@ def grades(**options: Any) -> None:
 @inputs
 @columns
 def participants(**options: Any) -> None:
-    """A sheet with a row per person: conditions, survey answers."""
+    """A sheet or a Qualtrics export, with a row per person."""
     _run("covariates", seed="participants", **options)
 
 
@@ -196,5 +196,5 @@ def attempts(**options: Any) -> None:
 )
 @_pair_option("--map", "mapping", metavar="OLD=NEW", help="The new name of a renamed subtask.")
 def decomposition(**options: Any) -> None:
-    """An indented outline, or Lucidchart's CSV of shape data."""
+    """An outline, a sheet, or Lucidchart's CSV of shape data."""
     _run("decomposition.importer", **options)

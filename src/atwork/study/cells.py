@@ -72,6 +72,7 @@ def read_time(cell: str, day_first: bool) -> datetime | None:
     if ISO_TIME.match(cell):  # a hundred times as quick as dateutil
         with suppress(ValueError, OverflowError):
             return _in_utc(datetime.fromisoformat(cell))
+    cell = re.sub(r"\b(GMT|UTC)(?=[+-]\d)", "", cell)  # dateutil takes GMT+1 to be behind GMT
     is_open = bool(re.match(r"\d\d?[-./]\d", cell))
     try:
         # What the cell lacks is taken from the default, so two defaults show whether it is whole.

@@ -93,6 +93,7 @@ def test_other_programs_quotation_sheets(study, chat, name):
         f"id,document,tag,content\n1,P01,Build model.Discount rate,{RATE}\n1,P01,Tone,{RATE}\n",
         "PID,Turn,Role,Codes\nP01,1,AI,2.1; Tone\nP01,2,AI,\n",
         f'PID,Turn,Role,Message,Subtasks\nP01,1,AI,{RATE},"Discount rate, Tone"\n',
+        "PID,Turn,Role,Code 1,Code 2\nP01,1,AI,2.1,Tone\n",
         "PID,Turn,Prompt codes,Response codes\nP01,1,,2.1|Tone\n",
         "PID,Turn,Role,Gather data,Discount rate,Tone\nP01,1,AI,0,1,x\n",
     ],
@@ -139,6 +140,7 @@ def test_so_it_does_where_the_source_is_part_of_the_chat(study, chat):
         "No.;Task\n1;Gather data\n2;Build model\n2.1;Discount rate\n2.2;Terminal value\n",
         "Name,Parent\nGather data,\nBuild model,-\nDiscount rate,build model\n"
         "Terminal value,Build model\n",
+        "Task\n1 Gather data\n2 Build model\n2.1 Discount rate\n2.2 Terminal value\n",
         "Level,Step\n1,Gather data\n1,Build model\n2,Discount rate\n2,Terminal value\n",
         "Task,Subtask\nGather data,\nBuild model,Discount rate\n,Terminal value\n",
         "Level 1,Level 2\nGather data,\nBuild model,Discount rate\nBuild model,Terminal value\n",

@@ -129,6 +129,7 @@ def test_map_and_labels_settle_the_rest(study, refused):
         ),
         ("log.csv", "id,role,text\nA,user,q\nA,ai,a\nB,user,r\n", [], "several people's .see 'id'"),
         ("log.csv", "pid,role,text\nA,user,q\nbot,ai,a\n", [], "no conversation has both"),
+        ("log.csv", "ResponseId,role,text\nR_1,user,q\nR_2,user,r\n", [], "see 'ResponseId'"),
         ("log.ods", "", [], "OpenDocument spreadsheet"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
@@ -154,6 +155,17 @@ def test_task_condition_and_time_are_kept(study):
         ("memo", "ai", "small"),
     ]
     assert b"192.0" not in b"".join(study.snapshot().values())
+
+
+def test_a_zone_as_google_forms_writes_it(study):
+    log = "Timestamp,PID,Prompt,Response\n2026/03/04 9:00:00 AM GMT+1,P1,q,a\n"
+    study.run("transcripts", study.file("log.csv", log))
+    assert study.rows("utterances", "sent_at") == ["2026-03-04 08:00:00.000Z"] * 2
+
+
+def test_a_log_in_which_the_model_leads_is_pointed_out(study):
+    log = study.file("log.csv", "pid,turn,role,text\nP1,1,ai,Hello?\nP1,1,user,Hi\n")
+    assert "lists the model first" in study.run("transcripts", log)
 
 
 def test_turns_that_start_again_in_each_conversation_run_on(study):

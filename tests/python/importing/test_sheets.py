@@ -54,7 +54,7 @@ def test_exports_and_merged_cells(study, name):
     "text",
     [
         "Participant,Grader,Gather data,,Discount rate,\n"
-        ",,Completeness,Output quality,Completeness,Output quality\nP01,Ann,5,4,3,2\n",
+        ",,Completeness,Output quality,Completeness,Output quality\nP00,Ann,,,,\nP01,Ann,5,4,3,2\n",
         "Round 1\n,,Completeness,,Output quality,\n"
         "Participant,Grader,1,2.1,1,2.1\nP01,Ann,5,3,4,2\n",
         "Respondent ID,Collector ID,Participant,Your name,Completeness,,Output quality,\n"
@@ -67,6 +67,11 @@ def test_exports_and_merged_cells(study, name):
         "2.1,Ann,Completeness,3,\n2.1,Ann,Output quality,2,\n",
         "Who,,,Marks,\nSubtask,Grader,Measure,P01,P02\n1,Ann,Completeness,5,\n1,Ann,Quality,4,\n"
         "2.1,Ann,Completeness,3,\n2.1,Ann,Quality,2,\n",
+        "Participant,Grader,Gather data,Gather data,Discount rate,Discount rate\n"
+        ",,Completeness,Output quality,Completeness,Output quality\nP01,Ann,5,4,3,2\n",
+        "Participant,Ann,,,,Ben,,,\n,Gather data,,Discount rate,,Gather data,,Discount rate,\n"
+        + ",Completeness,Output quality" * 4
+        + "\nP01,5,4,3,2,,,,\n",
         ",,P01,,P02,\nSubtask,Grader,Completeness,Quality,Completeness,Quality\n"
         "1,Ann,5,4,,\n2.1,Ann,3,2,,\n",
     ],
@@ -76,8 +81,10 @@ def test_two_header_rows_and_turned_sheets(study, text):
     assert study.rows("grades", GRADED) == ANNS
 
 
-def test_participants_across_the_top(study):
-    study.run("grades", fault("33/g.xlsx"), "--grader", "Ann", "--measure", "output_quality")
+@pytest.mark.parametrize("text", [None, ",P01,P02\nGather data,4,3\nDiscount rate,2,5\n"])
+def test_participants_across_the_top(study, text):
+    path = study.file("g.csv", text) if text else fault("33/g.xlsx")
+    study.run("grades", path, "--grader", "Ann", "--measure", "output_quality")
     assert sorted(study.rows("grades", "participant_id subtask_id grader_id output_quality")) == [
         ("P01", "1", "Ann", "4"),
         ("P01", "2.1", "Ann", "2"),

@@ -7,11 +7,12 @@ from atwork.errors import AtworkError
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft
 from atwork.importing.names import Subtasks
-from atwork.importing.tables.fields import Reading
+from atwork.importing.tables.fields import Reading, words
 from atwork.importing.tables.grid import Record
 from atwork.study.cells import fold, is_not_applicable, yes_or_no
 
 DEDOOSE_TICK = re.compile(r"Code: (.+) Applied")
+FURTHER = re.compile(r"(code|tag|sub ?task) \d+")
 TICKS = ("x", "✓", "✔")
 UNDER = re.compile(r"\s*\\\s*|\s+>\s+")  # as MAXQDA and Dedoose write a subcode
 
@@ -28,6 +29,10 @@ class CodeCells:
         }
         if not self.ticked and not any(name.endswith("code") for name in reading.columns):
             self.ticked = {n: text for n, text in headers.items() if self._is_known(text)}
+        self._further = [n for n, text in headers.items() if FURTHER.fullmatch(words(text))]
+        reading.others = {
+            n: name for n, name in reading.others.items() if n not in (*self.ticked, *self._further)
+        }
         self.is_atlas = reading.is_headed("quote", "quotation content")
         self._is_combined = reading.is_headed("code", ".* combined")
 
@@ -35,8 +40,11 @@ class CodeCells:
         if self.ticked:
             names = [name for n, name in self.ticked.items() if _is_ticked(name, record.cell(n))]
         else:
-            lines = self._reading.cell(record, field).splitlines()
-            self._subtasks.check_number(self._reading.cell(record, field))
+            further = self._further if field == "code" else ()
+            cells = [self._reading.cell(record, field), *map(record.cell, further)]
+            for cell in cells:
+                self._subtasks.check_number(cell)
+            lines = "\n".join(cells).splitlines()
             names = [name for line in lines for name in self._parted(" ".join(line.split()))]
         return [self._code(name) for name in names if name]
 

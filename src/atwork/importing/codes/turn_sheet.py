@@ -111,7 +111,6 @@ def _rows(
             'response. Give --map "HEADER=speaker" for one that does, or say what the codes are '
             'on: --map "HEADER=prompt_code", response_code, or turn_code for both.'
         )
-    reading.others = {n: name for n, name in reading.others.items() if n not in cells.ticked}
     own, speakers = reading.own_columns("codes"), log_cells.Speakers(options.labels)
     for record in reading.rows():
         with files.naming(where := sheet.place(record)):

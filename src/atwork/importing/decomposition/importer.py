@@ -73,18 +73,20 @@ def _outline(draft: Draft, path: Path) -> list[Node]:
 def _sheet(
     draft: Draft, path: Path, reading: Reading, lines: str | None, order_label: str | None
 ) -> list[Node]:
-    if reading.form is not lucid.FORM:
-        if any(fields.words(one.text) in lucid.HEADERS[2:] for one in reading.table.headings):
-            raise AtworkError(
-                f"it seems to be Lucidchart's, but lacks one of the columns "
-                f"{listing(map(str.title, lucid.HEADERS))}. Export it again."
-            )
-        return sheet.read(reading)
-    draft.note(
-        f"{path}: arrows labelled '{order_label or lucid.USUAL_ORDER_LABEL}' were read as "
-        f"order, and the rest as {lines or 'parent-to-child'}."
-    )
-    return lucid.read(reading, lines, order_label)
+    if reading.form is lucid.FORM:
+        draft.note(
+            f"{path}: arrows labelled '{order_label or lucid.USUAL_ORDER_LABEL}' were read as "
+            f"order, and the rest as {lines or 'parent-to-child'}."
+        )
+        return lucid.read(reading, lines, order_label)
+    if any(fields.words(one.text) in lucid.HEADERS[2:] for one in reading.table.headings):
+        raise AtworkError(
+            "it seems to be Lucidchart's, but lacks one of the columns "
+            f"{listing(map(str.title, lucid.HEADERS))}. Export it again."
+        )
+    if reading.columns.keys() == {"name"}:
+        return outline.read(sheet.as_outline(reading), draft.warn)
+    return sheet.read(reading)
 
 
 def _merge(draft: Draft, nodes: list[Node], mapping: Mapping[str, str]) -> None:

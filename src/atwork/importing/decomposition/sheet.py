@@ -74,6 +74,14 @@ def read(reading: Reading) -> list[Node]:
     return nodes
 
 
+def as_outline(reading: Reading) -> str:
+    """A column of names alone is nested as a text is. Each row keeps its number."""
+    reading.name_unused(list(reading.others))
+    names = {row.number: row.verbatim(reading.columns["name"]) for row in reading.rows()}
+    lines = (names.get(n, "").replace("\n", " ") for n in range(1, max(names, default=0) + 1))
+    return "\n".join(lines)
+
+
 def _listed(reading: Reading, rows: dict[Node, Record]) -> Iterator[Node]:
     for record in reading.rows(reading.columns["name"]):
         node = Node(

@@ -35,6 +35,7 @@ ROLES = (*KEYS, "comment", "ignore")  # beside the study's grades
 SPELLINGS = (*(name.replace("_", " ") for name in FIELDS), "participant", "grader", "grader id")
 MAX_HEADER_LENGTH = 2000
 SCALE = re.compile(r"[\s:]+\[?[01] ?(-|–|to) ?\d+\]?$")  # as in "Completeness 0-5"
+SHORT_ID = re.compile(r"[^\W\d_]+[ _-]?\d+")
 SEPARATOR = re.compile(r"\([^()]*\)|(\s+[-–—|/]\s+|\s*[:\n]\s*|[_\s]+|(?<!\d)-|-(?!\d))")
 
 
@@ -89,7 +90,9 @@ class Headers:
         """Count what a row names. In a header, unlike in data, some of it is not a subtask."""
         columns = {column for cell in cells if (column := self.column(cell))}
         named = sum(1 if column.role == "grade" or column.guessed else 100 for column in columns)
-        return named + 50 * (Column("participant_id") in columns)  # on its side, it has no more
+        # On its side, or with participants across the top, a header may name no more.
+        has_ids = len(cells) > 2 and not cells[0] and all(map(SHORT_ID.fullmatch, cells[1:]))
+        return named + 50 * (Column("participant_id") in columns or has_ids)
 
     def read(self, header: str, sheet_title: str) -> Column | None:
         column = self.column(header)

@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing import files
 from atwork.importing.draft import Draft, Task, listing
-from atwork.importing.grades import across
-from atwork.importing.grades.columns import ROLES, Column, Headers
-from atwork.importing.grades.layout import SheetLayout, arrange
+from atwork.importing.grades import across, orientation
+from atwork.importing.grades.columns import Headers
+from atwork.importing.grades.layout import SheetLayout
 from atwork.importing.grades.values import Scales
 from atwork.importing.names import Judges
-from atwork.importing.tables import fields, qualtrics, reader
-from atwork.importing.tables.grid import Heading, Record
+from atwork.importing.tables import fields, reader
+from atwork.importing.tables.grid import Record
 from atwork.importing.tables.reader import Table
 from atwork.study import seeds
-from atwork.study.cells import fold
 
 
 class Answer(NamedTuple):
@@ -46,13 +44,10 @@ class Reader:
     def read(self, path: Path) -> list[Answer]:
         answers: list[Answer] = []
         passed_over, usable = [], False
-        for table in reader.read(path, self.headers.score, self.draft.warn):
-            owner = self._owner(path, table)
-            with files.naming(table.place):
-                layout = self._layout(table, owner)
-            if not layout and self._lies_sideways(table):
-                with files.naming((table := table.turned()).place):
-                    layout = self._layout(table, owner)
+        for found in reader.read(path, self.headers.score, self.draft.warn):
+            owner = self._owner(path, found)
+            people = across.People(self.draft.roster.find, self.graders.__contains__, bool(owner))
+            table, layout = orientation.find(found, self.headers, people)
             if not layout:
                 passed_over.append(table.sheet.title)
                 continue
@@ -68,7 +63,7 @@ class Reader:
                 f"no header names a grade ({', '.join(self.headers.measures)}). Declare your own "
                 'in grade_scales, rename the columns, or give --map "HEADER=output_quality" or '
                 '--map "HEADER=output_quality [SUBTASK]". If each column is a participant, add '
-                "their ids to participants.csv first."
+                'their ids to participants.csv, and head the subtasks "Subtask".'
             )
         if passed_over:
             self.draft.warn(
@@ -79,53 +74,6 @@ class Reader:
     def _owner(self, path: Path, table: Table) -> str | None:
         roster = self.draft.roster
         return roster.find(table.sheet.title) or self.participant or roster.find(path.stem)
-
-    def _lies_sideways(self, table: Table) -> bool:
-        corner = next((one.text for one in table.headings if one.text), "")
-        return self.headers.column(corner) == Column("participant_id")
-
-    def _layout(self, table: Table, owner: str | None) -> SheetLayout | None:
-        """Try the lowest headers alone, then with those above them, then as naming people."""
-        title, fault = table.sheet.title, None
-        own, full = ([self._text(one, whole) for one in table.headings] for whole in (False, True))
-        for texts in (full,) if any(map(self._has_telling_group, table.headings)) else (own, full):
-            columns = [self.headers.read(text, title) for text in texts]
-            try:
-                if any(column and column.is_grade for column in columns):
-                    return arrange(texts, columns)
-            except AtworkError as error:
-                fault = error
-        people = across.People(self.draft.roster.find, self.graders.__contains__, bool(owner))
-        for texts in (full, own):
-            if layout := across.read(texts, self.headers, title, people, texts == own):
-                names = listing(column.person for column in layout.grades.values())
-                table.warn(f"these headers were read as {layout.across[:-3]}s: {names}.")
-                return layout
-        if fault:
-            raise fault
-        return None
-
-    def _has_telling_group(self, heading: Heading) -> bool:
-        """Whether what is above a header changes its meaning, and so is no mere title."""
-        own = self.headers.column(heading.text) if heading.groups else None
-        above = filter(None, map(self.headers.column, heading.groups))
-        return bool(own and own.is_grade and not own.is_measure) and any(
-            column.is_measure for column in above
-        )
-
-    def _text(self, heading: Heading, whole: bool) -> str:
-        if meant := fields.meaning(heading, self.headers.mapping):
-            is_a_part = whole and heading.groups and fold(heading.full) not in self.headers.mapping
-            return heading.full if is_a_part and meant not in ROLES else meant
-        if heading.is_metadata:
-            return "Timestamp" * (qualtrics.squashed(heading.tag or heading.text) == "enddate")
-        if not (column := self.headers.column(heading.text)):
-            # Wording says which subtask a matrix column is; tags such as Q3_1 only count.
-            tagged = self.headers.column(heading.tag)
-            if tagged and not tagged.subtask:
-                return heading.tag
-        is_key = column and not (column.is_grade or column.guessed or column.role == "comment")
-        return heading.full if whole and not is_key else heading.text
 
     def _answers(
         self, path: Path, table: Table, layout: SheetLayout, owner: str | None
@@ -166,6 +114,7 @@ class Reader:
                 try:
                     said = self._said(path, table, record, layout, numbers + shared, keys)
                     for subtask in {subtask for subtask, _ in said}:
+                        self._check_is_task("" if is_seed else keys.get("task", ""), subtask)
                         said |= {
                             (subtask, name): record.cell(n)
                             for name, n in own.items()
@@ -219,7 +168,6 @@ class Reader:
         self, said: dict[tuple[str, str], str | None], keys: dict[str, str], place: str
     ) -> Iterator[Answer]:
         for (subtask, name), value in said.items():
-            self._check_is_task(keys.get("task", ""), subtask)
             yield Answer(
                 self.draft.task_of_row(keys.get("task"), self.task),
                 self.draft.roster.admit(keys["participant_id"]),

@@ -48,6 +48,7 @@ CONVERSATION = (
 CODE = (
     r"codes?( applied( combined)?| name)?",
     rf"sub ?tasks?( {ID})?|tags?|labels?|category|themes?",
+    r"(code|tag|sub ?task) 1",
 )
 CODER = (r"(coder|annotator|rater)( id| name)?|coded by", "created by|excerpt creator")
 BODY = r"( text| content)?"

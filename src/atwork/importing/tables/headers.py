@@ -1,6 +1,7 @@
 """Find a table's header, which may lie below a title and take up several rows."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from atwork.importing.tables.formats import Score
@@ -27,26 +28,45 @@ def find(head: Sequence[Record], score: Score) -> Header:
     if not any(scores):
         scores = [sum(map(bool, row)) for row in rows[: delimited.MAX_TITLE_ROWS]]
     first = last = scores.index(max(scores))
-    while last + 1 < len(rows) and _continues(rows[last], rows[last + 1], score):
-        last += 1
     while first and head[first - 1].number + 1 == head[first].number:
         upper, lower = rows[first - 1 : first + 1]
         if not _continues(upper, lower, score) and not _groups(upper, lower):
             break
         first -= 1
+    while last + 1 < len(rows) and _continues(
+        _lowest(rows[first : last + 1]), rows[last + 1], score
+    ):
+        last += 1
     return Header(_headings(head[first : last + 1]), first, last + 1)
+
+
+def _lowest(rows: list[list[str]]) -> list[str]:
+    """Each column's last header."""
+    columns = zip_longest(*reversed(rows), fillvalue="")
+    return [next(filter(None, column), "") for column in columns]
 
 
 def _continues(upper: list[str], lower: list[str], score: Score) -> bool:
     """Whether the lower row names the parts of the upper's wider columns, and holds no data."""
     upper = upper + [""] * (len(lower) - len(upper))
     lower = lower + [""] * (len(upper) - len(lower))
-    wide = {n - side for n in range(1, len(upper)) if lower[n] and not upper[n] for side in (0, 1)}
+    wide, start = set[int](), 0
+    for n in range(1, len(upper)):
+        if upper[n] not in ("", upper[start]):
+            start = n
+        elif lower[n]:
+            wide |= {start, n}
+    known = {
+        n
+        for n, cell in enumerate(lower)
+        if cell[:1].isalpha() and cell != upper[n] and score([cell])
+    }
     narrow = [n for n, cell in enumerate(upper) if cell and n not in wide]
+    narrow = [n for n in narrow if n not in known or len(known) < 2]
     return (
         upper != lower
-        and any(score([upper[n]]) for n in narrow)
         and all(lower[n] in ("", upper[n], *PLACEHOLDERS) for n in narrow)
+        and any(score([upper[n]]) for n in narrow)
     )
 
 

@@ -18,6 +18,7 @@ METADATA = re.compile(
     r"|response(id|set|type)|recipient\w+|external\w*reference|emailaddress|location[al]\w+"
     r"|name|distributionchannel|userlanguage|q(recaptcha|relevantid|ballotbox)\w*"
 )
+SURE_SIGNS = {"finished", "startdate", "enddate", "recordeddate", "ipaddress"}
 DISPLAY_ORDER = re.compile(r"_DO(_\w+)?$|^DO-(Q|BL|BR)-| - Display Order\b")
 NOT_REAL = re.compile(r"1|2|8|9|12|17|.*(preview|test|spam|vorschau).*")
 REAL = re.compile(r"0|4|16|ip.*|imported|offline|normal|")
@@ -45,9 +46,10 @@ def header(head: Sequence[Record]) -> Header | None:
             return Header(_headings(tags, below, ids), top, top + 2)
         for rows, response in enumerate(head[top + 1 : top + 3], start=1):
             cells = dict(zip(names, map(str.strip, response.cells), strict=False))
-            if _is_response(cells):
+            # Under one header, a response's id alone may be the key of some other table.
+            if _is_response(cells) and (rows == 2 or not SURE_SIGNS.isdisjoint(names)):
                 return Header(_headings(tags, head[top + rows - 1], tags.cells), top, top + rows)
-            if not cells.get("responseid", "x") or fold(cells.get("finished", "x")) in FINISHED:
+            if _is_response(cells) or cells.get("responseid") == "":
                 break  # this is data, and no wording
     return None
 

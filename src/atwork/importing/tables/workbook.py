@@ -54,9 +54,8 @@ def _xml_parts(content: bytes) -> io.BytesIO:
     package = io.BytesIO()
     with files.Archive(io.BytesIO(content)) as archive, zipfile.ZipFile(package, "w") as copy:
         for name, member in {member.filename: member for member in archive.members}.items():
-            if name.endswith((".xml", ".rels")):
-                usual = rb"http://schemas.openxmlformats.org/\1/2006/"
-                copy.writestr(name, STRICT.sub(usual, archive.read(member)))
+            xml = archive.read(member) if name.endswith((".xml", ".rels")) else b""
+            copy.writestr(name, STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", xml))
     return package
 
 

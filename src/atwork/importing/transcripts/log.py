@@ -49,7 +49,8 @@ class Log:
         self.is_seed = reading.is_seed("utterances")
         self.is_copilot = {words(one.text) for one in reading.table.headings} >= COPILOT
         # A seed keeps its own columns, and its times as they are written.
-        names = ("model", *ATTACHED, *(("sent_at",) if self.is_seed else ()))
+        self._keeps_times = self.is_seed and reading.is_headed("sent_at", "sent at") and not dates
+        names = ("model", *ATTACHED, *(("sent_at",) if self._keeps_times else ()))
         self._kept = {name: n for name, n in reading.columns.items() if name in names}
         self._kept |= reading.own_columns("utterances") if self.is_seed else {}
         self._lines: dict[Key, list[Line]] = defaultdict(list)
@@ -135,9 +136,14 @@ class Log:
         is_numbered = "turn" in self._reading.columns and log_order.counts_turns(everything)
         if "turn" in self._reading.columns and not is_numbered:
             table.warn("it numbers each message, so turns were numbered anew, from each prompt.")
+        if is_numbered and not self.is_seed and log_order.model_leads(everything):
+            table.warn(
+                "each turn lists the model first, and that was read as the response to the turn's "
+                'prompt. If the model did speak first, give --map "TURN=ignore" and --replace.'
+            )
         for key in list(self._lines)[:: -1 if backwards else 1]:
             lines = log_order.ordered(self._lines.pop(key)[:: -1 if backwards else 1])
-            for line in () if self.is_seed else lines:
+            for line in () if self._keeps_times else lines:
                 for row in line.said:
                     if moment := self._moment(row.pop("sent_at", None), line) or line.moment:
                         row["sent_at"] = f"{moment.isoformat(' ', 'milliseconds')}Z"

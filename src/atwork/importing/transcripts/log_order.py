@@ -44,6 +44,14 @@ def counts_turns(conversations: Collection[list[Line]]) -> bool:
     return not both or any(prompts & responses for prompts, responses in both)
 
 
+def model_leads(conversations: Collection[list[Line]]) -> bool:
+    """Whether the turns run forwards, and each lists the model before the person."""
+    pairs = [pair for lines in conversations for pair in pairwise(lines[:4])]
+    within = [one.speaker == "assistant" for one, other in pairs if one.turn == other.turn]
+    forwards = all((one.turn or 0) <= (other.turn or 0) for one, other in pairs)
+    return bool(within) and all(within) and forwards
+
+
 def ordered(lines: list[Line]) -> list[Line]:
     if lines[0].turn is not None:
         return sorted(lines, key=lambda x: (x.turn, x.speaker == "assistant", x.position or 0))

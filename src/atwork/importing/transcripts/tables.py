@@ -111,7 +111,8 @@ class TableReader:
                 raise AtworkError(f"{table.sheet.place(record)}: {error}") from None
         if unowned:
             chats = [] if log.is_copilot else [reading.columns.get("conversation_id")]
-            columns = [n for n in (*unused, *chats) if n is not None]
+            private = [n for n, heading in enumerate(table.headings) if heading.is_metadata]
+            columns = [n for n in (*unused, *private, *chats) if n is not None]
             self._check_is_one_persons(given, reading, columns, unowned, name != given.path.stem)
         reading.name_unused(unused)
         found = []
