@@ -17,6 +17,7 @@ from atwork.importing.transcripts import layouts, log_cells, log_forms, log_orde
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.log_order import Line
 from atwork.importing.transcripts.pasted import Labels
+from atwork.study.seeds import column_name
 
 COPILOT = {"conversation", "time", "author", "message"}
 ATTACHED = ("attached", "attached_from")
@@ -52,7 +53,10 @@ class Log:
         self._keeps_times = self.is_seed and reading.is_headed("sent_at", "sent at") and not dates
         names = ("model", *ATTACHED, *(("sent_at",) if self._keeps_times else ()))
         self._kept = {name: n for name, n in reading.columns.items() if name in names}
-        self._kept |= reading.own_columns("utterances") if self.is_seed else {}
+        if self.is_seed:
+            also = reading.columns.keys() & ("position", "date", "finish_reason")
+            self._kept |= {column_name(reading.header(f)): reading.columns[f] for f in sorted(also)}
+            self._kept |= reading.own_columns("utterances")
         self._lines: dict[Key, list[Line]] = defaultdict(list)
         self._wholes: dict[Key, list[Conversation]] = defaultdict(list)
         self._labels, self.left_out = labels, Counter[str]()
@@ -75,7 +79,10 @@ class Log:
         time = self._time(record, "sent_at")
         if speaker:
             said = self._said(record, speaker, reading.columns["text"])
-            self._lines[key].append(Line(record.number, speaker, said, turn, position, time))
+            is_cut = reading.cell(record, "finish_reason") in ("length", "max_tokens")
+            self._lines[key].append(
+                Line(record.number, speaker, said, turn, position, time, is_cut)
+            )
         for prompt, response in self._turns:
             said = self._said(record, "user", prompt) + self._said(record, "assistant", response)
             if said and said[-1]["speaker"] == "assistant":

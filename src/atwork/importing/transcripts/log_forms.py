@@ -26,7 +26,14 @@ WHEN = {
 RESPONDENT = WHOSE | {"participant_id": (*WHOSE["participant_id"], "id")}
 
 MESSAGES = Form(
-    {"speaker": fields.SPEAKER, "text": fields.TEXT, **WHOSE, **WHEN}, ("speaker", "text")
+    {
+        "speaker": fields.SPEAKER,
+        "text": fields.TEXT,
+        "finish_reason": ("stop reason",),
+        **WHOSE,
+        **WHEN,
+    },
+    ("speaker", "text"),
 )
 TURNS = Form(
     {

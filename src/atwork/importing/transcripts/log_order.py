@@ -19,6 +19,7 @@ class Line:
     turn: int | None = None
     position: int | None = None
     time: str = ""
+    is_cut: bool = False  # at a length limit, so that the next message may go on in mid-word
     moment: datetime | None = None
 
 
@@ -88,6 +89,7 @@ def utterances(lines: Sequence[Line], keep_numbers: bool, unit: str) -> list[Cel
                 'conversation. Give --map "HEADER=NAME" for the column that tells them apart '
                 "(participant_id, conversation_id or task), or give the turn's column as ignore."
             )
+        gap = "" if before and before.is_cut else "\n\n"
         before, is_open = line, is_open or line.speaker != "assistant"
         if not line.said:
             continue
@@ -96,7 +98,7 @@ def utterances(lines: Sequence[Line], keep_numbers: bool, unit: str) -> list[Cel
         for row in line.said:
             row["turn"] = str(turn)
             if rows and (rows[-1]["turn"], rows[-1]["speaker"]) == (row["turn"], row["speaker"]):
-                rows[-1]["text"] = "\n\n".join(filter(None, (rows[-1]["text"], row["text"])))
+                rows[-1]["text"] = gap.join(filter(None, (rows[-1]["text"], row["text"])))
             else:
                 rows.append(row)
     return rows
