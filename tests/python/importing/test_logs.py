@@ -76,6 +76,8 @@ LAYOUTS = {
     "i.jsonl": lines({"user_id": "P1", "messages": MESSAGES}),
     "history.jsonl": lines(*({"pid": "P1", "messages": MESSAGES[:n]} for n in (1, 3, 4))),
     "P1.csv": "id,role,text,tokens\n1,user,q1,5\n2,ai,a1,5\n3,user,q2,7\n4,ai,a2,9\n",
+    "cut.csv": "pid,role,text,finish_reason\nP1,user,q1,\nP1,ai,a,length\nP1,ai,1,stop\n"
+    "P1,user,q2,\nP1,ai,a2,stop\n",
     "j.jsonl": lines(*({"user": {"id": "P1"}, "message": one} for one in MESSAGES)),
     "k.json": json.dumps({"rows": [one | {"pid": "P1"} for one in MESSAGES]}),
     "P1.json": json.dumps([one | {"content": [{"text": one["content"]}]} for one in MESSAGES]),

@@ -24,7 +24,7 @@ from atwork.study.cells import fold
 
 PEEK_BYTES, PEEK_RECORDS = 4 * files.MIB, 100
 OF_A_MESSAGE = re.compile(
-    r"(message|msg|row|parent) (id|uuid)|tool calls|weight|refusal|finish reason"
+    r"(message|msg|row|parent) (id|uuid)|tool calls|weight|refusal"
     r"|.*\b(tokens?|words?|length|latency|cost)\b.*"
 )
 
