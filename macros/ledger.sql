@@ -27,6 +27,7 @@
             create or replace table {{ relation }} as ({{ compiled_code }}
             )
         {% endcall %}
+        {% do build_sql_twin() %}
     {% else %}
         {% set fresh = make_intermediate_relation(relation) %}
         {% do run_query('drop table if exists ' ~ fresh) %}
@@ -35,9 +36,15 @@
         {%- endcall %}
         {% do run_query('drop table if exists ' ~ relation ~ '; alter table ' ~ fresh ~ ' rename to ' ~ sql_name(this.identifier)) %}
         {% do create_indexes(relation) %}
+        {% for code in [twin_code()] if code %}
+            {% call statement('twin', language='python', auto_begin=false) -%}
+                {{- create_table_as(false, twin_of(this.identifier), code, 'python') }}
+            {%- endcall %}
+        {% endfor %}
     {% endif %}
     {% do all_hooks(post_hooks) %}
     {% if is_due %}
+        {% do mark_model_labelled() %}
         {% do close_entry(describe=true) %}
     {% endif %}
     {{ return({'relations': [relation]}) }}
@@ -58,6 +65,7 @@
     {% endif %}
     {% do dbt.run_hooks(hooks, inside_transaction) %}
     {% if hooks is sameas post_hooks and not inside_transaction %}
+        {% do build_sql_twin() %}
         {% do close_entry() %}
     {% endif %}
 {% endmacro %}
@@ -80,7 +88,7 @@
     {{ return(sql_text(tojson({
         'name': model.name,
         'relation': this.schema ~ '.' ~ this.identifier,
-        'parents': parent_tables(),
+        'parents': parent_tables() + ['int_labels'] * is_result_of_codes(),
         'inputs': inputs,
         'is_own': is_analysts_own() and model.name | lower not in seed_names(),
     }))) }}

@@ -74,3 +74,33 @@ select 'settled_without_code' as rule, 'settlements' as seed, source_row, partic
 from {{ ref('stg_settlements') }}
 anti join codes using (participant_id, turn, speaker, code)
 where applies
+
+union all by name
+select
+    if({{ setting('use_suggestions') }}, 'stale_stand_ins', 'stale_suggestions') as rule,
+    'suggestions' as seed,
+    min(source_row) as source_row
+from {{ ref('int_suggestions') }}
+where not is_current
+having count(*) > 0
+
+union all by name
+select
+    'missing_stand_ins' as rule,
+    'suggestions' as seed,
+    min(participant_id) as subject,
+    cast(count(distinct participant_id) as varchar) as detail
+from {{ ref('int_labels') }}
+anti join {{ ref('int_suggestions') }} using (participant_id, turn, speaker, is_subtask)
+where stands_in or is_relabelled
+having count(*) > 0
+
+union all by name
+select
+    'model_labelled' as rule,
+    'suggestions' as seed,
+    kind as subject,
+    cast(count(distinct participant_id) as varchar) as detail
+from {{ ref('int_labels') }}
+where stands_in
+group by kind

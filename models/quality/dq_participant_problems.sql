@@ -1,15 +1,21 @@
 -- Accounts for everyone whose data are incomplete, or beyond the English defaults.
 -- A study need not be coded or graded, and then nobody is expected to be.
-with gaps as (
+with suggested as (
+    select distinct participant_id, true as is_suggested from {{ ref('int_labels') }}
+    where stands_in and is_subtask
+),
+
+gaps as (
     select
         profiles.source_row,
         participant_id,
         attempts.task,
         coalesce(attempts.n_turns, 0) = 0 as no_transcript,
-        attempts.n_turns > 0 and attempts.n_subtask_codes = 0
+        attempts.n_turns > 0 and attempts.n_subtask_codes = 0 and suggested.is_suggested is null
         and (select bool_or(codes.is_subtask) from {{ ref('stg_codes') }} as codes) as not_coded,
         attempts.n_subtask_codes > 0 and attempts.n_response_codes = 0 as responses_not_coded,
-        attempts.n_subtask_codes > 0 and attempts.n_unread > 0 as partly_read,
+        attempts.n_subtask_codes > 0 and attempts.n_unread > 0
+        and suggested.is_suggested is null as partly_read,
         coalesce(attempts.report_words, 0) = 0 as no_report,
         attempts.report_words between 1 and 19 as short_report,
         attempts.n_graded = 0
@@ -18,6 +24,7 @@ with gaps as (
         profiles.is_foreign and not profiles.is_unspaced as few_stop_words
     from {{ ref('int_participant_profiles') }} as profiles
     left join {{ ref('int_attempts') }} as attempts using (participant_id)
+    left join suggested using (participant_id)
 ),
 
 rules as (

@@ -51,6 +51,15 @@ with errors (rule, wording, remedy) as (
         'settled_without_code', 'The code is settled as applying, but no coder gave it there.',
         'Correct the row, or add the code to codes.csv.'
     ),
+    (
+        'stale_stand_ins', 'The suggestion is damaged, or no longer fits its utterance or code.',
+        'Run `atwork suggest` again, or turn use_suggestions off.'
+    ),
+    (
+        'missing_stand_ins',
+        'Suggestions are missing for {detail} participant(s), such as ''{subject}''.',
+        'Run `atwork suggest`, or turn use_suggestions off.'
+    ),
     ('coverage_reversed', 'first_turn is after last_turn.', 'Swap them.'),
     (
         'code_outside_coverage',
@@ -162,6 +171,18 @@ warnings (rule, wording, remedy) as (
     (
         'reader_without_codes', 'The coder {value} has no codes at all.',
         'Check the spelling: they count as a reader who found nothing.'
+    ),
+    (
+        'stale_suggestions',
+        'The suggestion is damaged, or no longer fits its utterance or code, so none is compared '
+        || 'with the blind codes.',
+        'Run `atwork suggest` again.'
+    ),
+    (
+        'model_labelled',
+        'Suggestions stand in for the {subject} codes of {detail} participant(s), so the results '
+        || 'are model-labelled. Only fct_findings is corrected for their errors.',
+        'Say so when you publish, or turn use_suggestions off.'
     ),
     (
         'only_child', 'The subtask ''{subject}'' has only this one child.',

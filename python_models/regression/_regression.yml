@@ -32,3 +32,18 @@ models:
         description: The adjusted columns of fct_model_robustness.
       - name: comparisons
         description: The model's rows of fct_model_comparisons.
+
+  - name: int_corrections
+    description: One row per model that can make a claim, and reads codes that suggestions stand in for.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model]}
+    columns:
+      - name: model
+        description: The model's name.
+      - name: reason
+        description: Why its claims are withheld, if they all are.
+      - name: n_blind
+        description: The people of the blind sample who have rows in it.
+      - name: claims
+        description: Its corrected figures, for fct_findings.

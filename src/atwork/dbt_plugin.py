@@ -20,6 +20,7 @@ from atwork.build.inputs import Inputs
 from atwork.build.ledger import Ledger
 from atwork.cores import collect_garbage_rarely
 from atwork.study.folders import DATABASE_OPTIONS
+from atwork.study.labels import TWINS
 from atwork.study.project import located
 from atwork.study.scaffold import upgrade
 from atwork.study.settings import Settings
@@ -38,6 +39,14 @@ def study_folder() -> Path:
 def settings_in(table: Any) -> dict[str, Any]:
     """For Python models: the row of stg_settings, with its folders found in this study."""
     return located(table.pl().row(0, named=True), study_folder())
+
+
+def twin_of(table: str, session: Any) -> Any:
+    """For Python models: the table by suggestions alone. One with no twin is the same by them."""
+    found = session.sql(
+        f"from duckdb_tables() where schema_name = '{TWINS}' and table_name = '{table}'"
+    )
+    return session.sql(f"from {TWINS if len(found) else 'main'}.{table}")
 
 
 class Plugin(BasePlugin):

@@ -3,6 +3,8 @@ unit_tests:
     model: int_codes
     given:
       - {input: ref('stg_settings'), rows: [{coder_rule: majority}]}
+      - {input: ref('int_labels'), rows: []}
+      - {input: ref('int_suggestions'), rows: []}
       - input: ref('int_utterances')
         format: csv
         rows: |

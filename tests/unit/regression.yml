@@ -38,6 +38,7 @@ unit_tests:
                   estimate: 1.0, ci_low: 0.0, ci_high: 0.0, df: 1.0, p_value: p
               }) as claims
           from (values ('a', 0.01), ('b', 0.01), ('c', 0.5), ('d', 0.5)) as given (term, p)
+      - {input: ref('int_corrections'), rows: []}
       - input: ref('fct_model_terms')
         rows:
           - {model: theirs, term: a, estimate: 2, p_value: 0.04}

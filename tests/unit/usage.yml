@@ -23,6 +23,7 @@ unit_tests:
     model: int_passages
     given:
       - {input: ref('stg_settings'), rows: [{passage_unit: quote}]}
+      - {input: ref('int_suggestions'), rows: []}
       - &response
         input: ref('int_utterances')
         rows: [{participant_id: p, turn: 1, speaker: assistant, text: " aa  bb cc dd "}]
@@ -56,6 +57,7 @@ unit_tests:
     model: int_passages
     given:
       - {input: ref('stg_settings'), rows: [{passage_unit: utterance}]}
+      - {input: ref('int_suggestions'), rows: []}
       - *response
       - *counted
       - *codes

@@ -64,3 +64,32 @@ models:
         description: The reading was for subtasks, and not for inductive codes.
       - name: readers
         description: Who read the utterance, sorted.
+
+  - name: int_blind_tallies
+    description: >-
+      One row per participant, speaker, kind, is_double and code, over the utterances that were read
+      blind and have suggestions. It is empty while any suggestion is stale.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [participant_id, speaker, is_subtask, is_double, code]}
+    columns:
+      - name: participant_id
+        description: The participant.
+      - name: speaker
+        description: Either user or assistant.
+      - name: is_subtask
+        description: The reading was for subtasks, and not for inductive codes.
+      - name: is_double
+        description: The utterances had several blind readers.
+      - name: code
+        description: The code; null for utterances with none given or chosen.
+      - name: n_utterances
+        description: The utterances of this participant, speaker, kind and is_double.
+      - name: n_given
+        description: Times that a blind coder gave the code, on average over the coders.
+      - name: n_chosen
+        description: Times that it was a chosen suggestion.
+      - name: n_with_suggestions
+        description: Times that it was both given and chosen, on average over the coders.
+      - name: n_with_coders
+        description: Times that two blind coders both gave it, on average over the pairs.

@@ -20,7 +20,7 @@ models:
       - name: is_subtask
         description: The code is a subtask, and not an inductive code.
       - name: coders
-        description: Who gave the code, sorted.
+        description: Who gave the code, sorted; (suggested) where a suggestion stands in.
 
   - name: int_decomposition_edges
     description: One row per edge of the decomposition (Section 3.1).

@@ -12,6 +12,11 @@ settlements as (
     select participant_id, turn, speaker, code, applies
     from {{ ref('stg_settlements') }}
     where {{ setting('coder_rule') }} in ('any', 'majority')
+),
+
+stand_ins as (
+    select participant_id, turn, speaker, is_subtask from {{ ref('int_labels') }}
+    where stands_in
 )
 
 select
@@ -27,8 +32,24 @@ from {{ ref('stg_codes') }} as codes
 inner join readings using (participant_id, turn, speaker, coder, is_subtask)
 inner join {{ ref('int_utterances') }} as utterances using (participant_id, turn, speaker)
 left join settlements using (participant_id, turn, speaker, code)
+anti join stand_ins using (participant_id, turn, speaker, is_subtask)
 group by all
 having coalesce(
     bool_or(settlements.applies),
     {{ setting('coder_rule') }} != 'majority' or count(distinct coder) > max(n_readers) / 2
 )
+
+union all
+select distinct
+    participant_id,
+    utterances.task,
+    turn,
+    speaker,
+    suggestions.code,
+    utterances.step,
+    is_subtask,
+    ['(suggested)'] as coders
+from {{ ref('int_suggestions') }} as suggestions
+semi join stand_ins using (participant_id, turn, speaker, is_subtask)
+inner join {{ ref('int_utterances') }} as utterances using (participant_id, turn, speaker)
+where suggestions.is_chosen

@@ -197,5 +197,61 @@ models:
         description: It holds text, and so is a factor.
       - name: is_hidden
         description: A column of participants.csv has its name, and formulas see that one.
+      - name: code_kind
+        description: subtask or inductive, if it is made from codes of that kind.
       - name: description
         description: What it holds.
+
+  - name: int_suggestions
+    description: >-
+      One row per row of suggestions.csv, which is model-labelled. It is empty unless
+      use_suggestions is on or someone has coded blind.
+    config: {meta: {inputs: [suggestions.csv]}}
+    columns:
+      - name: source_row
+        description: The row of the file, counted as a spreadsheet shows it.
+      - name: participant_id
+        description: The participant.
+      - name: turn
+        description: The turn, numbered through the participant's whole transcript.
+      - name: speaker
+        description: Either user or assistant.
+      - name: code
+        description: A subtask id, or an inductive code of the codebook.
+      - name: is_subtask
+        description: The code is a subtask, and not an inductive code.
+      - name: is_chosen
+        description: It is among the likeliest, as many as are expected.
+      - name: visible_start
+        description: Where a chosen row's quote starts, counting no white space.
+      - name: visible_end
+        description: Where it ends, exclusive; null without a quote.
+      - name: model
+        description: The model that suggested it.
+      - name: is_current
+        description: The row is whole, and its utterance, code and quote are in the seeds.
+
+  - name: int_labels
+    description: >-
+      One row per utterance and kind of code, saying whether suggestions stand in for it. It is
+      empty unless use_suggestions is on.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [participant_id, turn, speaker, kind]}
+    columns:
+      - name: participant_id
+        description: The participant.
+      - name: turn
+        description: The turn, numbered through the participant's whole transcript.
+      - name: speaker
+        description: Either user or assistant.
+      - name: is_subtask
+        description: The kind is subtask.
+      - name: kind
+        description: Either subtask or inductive.
+      - name: stands_in
+        description: Nobody read the utterance for this kind, so its chosen suggestions count.
+      - name: is_blind
+        description: One counted coder read all of the participant's utterances blind for this kind.
+      - name: is_relabelled
+        description: The kind is also measured by suggestions alone, for a correction.

@@ -1,13 +1,14 @@
 -- Known before anything is scored, so that a clash or a faulty formula is too.
 {% set of_attempts = described_columns('fct_attempts') %}
 {% set of_subtasks = described_columns('fct_participant_subtasks') %}
+{% set uncoded = ['participant_id', 'task', 'subtask_id', 'cohort', 'ai_share', 'n_graders'] %}
 
 with grades as (
     select unnest(grade_scales).grade as grade from {{ ref('stg_settings') }}
 ),
 
-measures (name, level, is_text, description) as (
-    select null, null, null, null
+measures (name, level, is_text, is_coded, description) as (
+    select null, null, null, null, null
     where false
     {% for name, column in dict(of_subtasks, **of_attempts).items() %}
         union all
@@ -15,6 +16,7 @@ measures (name, level, is_text, description) as (
             '{{ name }}',
             '{{ "attempt" if name in of_attempts else "subtask" }}',
             {{ column.data_type == 'varchar' }},
+            {{ name.removeprefix('mean_') in of_subtasks and name not in uncoded }},
             {{ sql_text(column.description) }}
     {% endfor %}
 ),
@@ -26,6 +28,7 @@ listed as (
         'atwork' as source,
         name as source_name,
         is_text,
+        if(is_coded and name not in (select grades.grade from grades), 'subtask', null) as code_kind,
         description
     from measures
     union all by name
@@ -51,6 +54,7 @@ listed as (
         'attempt' as level,
         'codebook' as source,
         code as source_name,
+        'inductive' as code_kind,
         'Utterances with an inductive code (see dim_codes); null if none was read for such codes.'
             as description
     from {{ ref('int_codebook') }}
@@ -75,5 +79,6 @@ select
     source_row,
     coalesce(is_text, false) as is_text,
     level = 'attempt' and bool_or(source = 'participants') over (partition by name) as is_hidden,
+    code_kind,
     description
 from listed

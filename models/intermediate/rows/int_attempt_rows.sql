@@ -4,7 +4,7 @@
 {% set hidden = formula_columns('is_hidden') | map(attribute='name') | list %}
 
 with attempts as (
-    select columns(lambda name: name not in {{ sql_texts(['cohort'] + hidden) }})
+    select columns(lambda name: name not in {{ sql_texts(['cohort', 'model_labelled'] + hidden) }})
     from {{ ref('fct_attempts') }}
 )
 

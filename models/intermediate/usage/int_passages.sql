@@ -34,9 +34,19 @@ lengths as (
     from responses
 ),
 
+given as (
+    select participant_id, turn, speaker, code, coder, visible_start, visible_end
+    from {{ ref('stg_codes') }}
+    left join {{ ref('int_quotes') }} using (source_row)
+    union all
+    select participant_id, turn, speaker, code, '(suggested)', visible_start, visible_end
+    from {{ ref('int_suggestions') }}
+    where is_chosen
+),
+
 quotes as (
-    select * from {{ ref('int_quotes') }}
-    where {{ setting('passage_unit') }} = 'quote'
+    select *, visible_end is not null and {{ setting('passage_unit') }} = 'quote' as is_cut
+    from given
 ),
 
 spans as (
@@ -44,16 +54,15 @@ spans as (
         participant_id,
         turn,
         code as subtask_id,
-        coalesce(quotes.visible_start, 0) as visible_start,
-        coalesce(quotes.visible_end, lengths.n_visible) as visible_end
+        if(quotes.is_cut, quotes.visible_start, 0) as visible_start,
+        if(quotes.is_cut, quotes.visible_end, lengths.n_visible) as visible_end
     from {{ ref('int_codes') }} as counted
-    inner join {{ ref('stg_codes') }} as codes using (participant_id, turn, speaker, code)
+    inner join quotes using (participant_id, turn, speaker, code)
     inner join lengths using (participant_id, turn)
-    left join quotes using (source_row)
     where
         speaker = 'assistant'
         and counted.is_subtask
-        and list_contains(counted.coders, codes.coder)
+        and list_contains(counted.coders, quotes.coder)
         and lengths.n_visible > 0
     group by all
 ),

@@ -35,7 +35,12 @@ models:
       - name: cohort
         description: The cohort; null for the whole study.
       - name: code
-        description: The code; null pools the codes that were given.
+        description: The code; null for all the codes that were given.
+      - name: alpha_per_code
+        description: >-
+          The figure to report. For a null code, the mean of the codes' own alphas; otherwise alpha.
+      - name: n_codes
+        description: For a null code, the codes in that mean.
       - name: n_utterances
         description: Utterances with several readers.
       - name: n_given
@@ -45,7 +50,9 @@ models:
       - name: kappa
         description: Cohen's kappa, averaged over pairs of coders; null where undefined.
       - name: alpha
-        description: Krippendorff's nominal alpha; null where undefined.
+        description: >-
+          Krippendorff's nominal alpha; null where undefined. For a null code, this and kappa pool
+          the codes, which flatters.
         data_tests:
           - in_range:
               arguments: {min: -1, max: 1}

@@ -50,19 +50,44 @@ pairs as (
         {{ stable_avg('kappa') }} as kappa
     from {{ ref('fct_coder_pairs') }}
     group by cohort, code
+),
+
+figures as (
+    select
+        material.cohort,
+        all_codes.code,
+        material.n_utterances,
+        cast(coalesce(given.n_given, 0) as integer) as n_given,
+        pairs.agreement,
+        pairs.kappa,
+        1 - (given.n_decisions - 1) * given.clashes
+        / nullif(given.n_given * (given.n_decisions - given.n_given), 0) as alpha
+    from material
+    inner join all_codes on material.is_subtask is not distinct from all_codes.is_subtask
+    left join given
+        on (material.cohort, all_codes.code) is not distinct from (given.cohort, given.code)
+    left join pairs
+        on (material.cohort, all_codes.code) is not distinct from (pairs.cohort, pairs.code)
+),
+
+-- A pooled figure rewards knowing which codes are common, so the mean over codes leads.
+means as (
+    select cohort, {{ stable_avg('alpha') }} as alpha_per_code, count(alpha) as n_codes
+    from figures
+    where code is not null
+    group by cohort
 )
 
 select
-    material.cohort,
-    all_codes.code,
-    material.n_utterances,
-    cast(coalesce(given.n_given, 0) as integer) as n_given,
-    pairs.agreement,
-    pairs.kappa,
-    1 - (given.n_decisions - 1) * given.clashes
-    / nullif(given.n_given * (given.n_decisions - given.n_given), 0) as alpha
-from material
-inner join all_codes on material.is_subtask is not distinct from all_codes.is_subtask
-left join given on (material.cohort, all_codes.code) is not distinct from (given.cohort, given.code)
-left join pairs on (material.cohort, all_codes.code) is not distinct from (pairs.cohort, pairs.code)
-order by material.cohort nulls first, all_codes.code nulls first
+    figures.cohort,
+    figures.code,
+    if(figures.code is null, means.alpha_per_code, figures.alpha) as alpha_per_code,
+    if(figures.code is null, means.n_codes, null) as n_codes,
+    figures.n_utterances,
+    figures.n_given,
+    figures.agreement,
+    figures.kappa,
+    figures.alpha
+from figures
+left join means on figures.cohort is not distinct from means.cohort
+order by figures.cohort nulls first, figures.code nulls first

@@ -1,7 +1,10 @@
 -- Someone whom nobody read for inductive codes has no rows, and not zeros.
 with readings as (
-    select * from {{ ref('int_readings') }}
+    select participant_id from {{ ref('int_readings') }}
     where is_counted and not is_subtask
+    union
+    select participant_id from {{ ref('int_labels') }}
+    where stands_in and not is_subtask
 )
 
 select

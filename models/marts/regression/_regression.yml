@@ -469,7 +469,8 @@ models:
   - name: fct_findings
     description: >-
       One row per claim that the report's summary draws from a model. None is from the paper's own
-      models, whose tests ignore how subtasks differ.
+      models, whose tests ignore how subtasks differ. One that rests on suggestions is corrected
+      from the blind sample, or else has no figures.
     data_tests:
       - unique_key:
           arguments: {columns: [model, term]}
@@ -510,3 +511,15 @@ models:
         description: Its normal p-value, as the paper would give it.
       - name: paper_agrees
         description: Both are significant at 5% with one sign, or neither is significant.
+      - name: correction
+        description: corrected or withheld, if the model reads suggested codes; otherwise null.
+      - name: reason
+        description: Why the claim is withheld.
+      - name: n_blind
+        description: The people of the blind sample who have rows in such a model.
+      - name: suggestions_weight
+        description: The weight on the suggestions, from 0 for the blind sample's own estimate to 1.
+      - name: blind_ci_low
+        description: Lower limit of the 95% interval from the blind sample alone.
+      - name: blind_ci_high
+        description: Upper limit of that interval.

@@ -26,6 +26,7 @@
     'fct_models',
     'fct_report_numbers',
     'fct_report_spans',
+    'fct_suggestion_agreement',
     'fct_turn_review',
     'fct_usage_loadings',
     'int_strongest_pairs',

@@ -48,6 +48,11 @@ countable as (
     inner join {{ ref('fct_utterances') }} using (participant_id, turn, speaker)
     where is_counted and not is_subtask
     union
+    select participant_id, task
+    from {{ ref('int_labels') }}
+    inner join {{ ref('fct_utterances') }} using (participant_id, turn, speaker)
+    where stands_in and not is_subtask
+    union
     select participant_id, task from {{ ref('int_attempts') }}
     where n_turns = 0
 ),

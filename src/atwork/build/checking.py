@@ -39,7 +39,8 @@ SUMMARIES = {
         select format('{}: {}', cohort, description || coalesce(' Observed: ' || observed, ''))
         from dq_cohort_expectations where not is_met order by all""",
     "Coders' agreement (fct_code_reliability)": """
-        select format('{}: alpha {}, kappa {}, over {} utterances', coalesce(cohort, 'all cohorts'),
+        select format('{}: alpha {} per code; pooled, alpha {}, kappa {}, over {} utterances',
+            coalesce(cohort, 'all cohorts'), coalesce(printf('%.2f', alpha_per_code), 'undefined'),
             coalesce(printf('%.2f', alpha), 'undefined'),
             coalesce(printf('%.2f', kappa), 'undefined'), n_utterances)
         from fct_code_reliability where code is null order by cohort nulls first""",

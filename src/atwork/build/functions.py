@@ -13,6 +13,7 @@ from atwork.measures.page import Page
 from atwork.measures.semantic import SIZES
 from atwork.study import cells, release
 from atwork.study.folders import file_digest, input_fingerprint
+from atwork.study.labels import FEWEST_BLIND
 from atwork.study.seeds import COUNTS, LAYOUTS, POINTERS, Seed, read_seed
 from atwork.study.settings import Settings, grade_names
 from atwork.study.store import JOURNAL
@@ -32,7 +33,7 @@ def study_functions(folder: Path) -> dict[str, Function]:
         return read_seed(folder / path)
 
     def seed(path: str) -> Seed:
-        return read(path, file_digest(folder / path))
+        return read(path, file_digest(folder / path)) if (folder / path).exists() else Seed()
 
     def seed_columns(name: str, path: str) -> list[str]:
         known = LAYOUTS[name].columns if name in LAYOUTS else ()
@@ -75,6 +76,7 @@ PURE_FUNCTIONS = {
     "setting_names": Function(lambda: list(Settings.model_fields), "", "varchar[]"),
     "grade_names": Function(grade_names, "varchar", "varchar[]"),
     "chunk_sizes": Function(lambda: list(SIZES), "", "integer[]"),
+    "fewest_blind": Function(lambda: FEWEST_BLIND, "", "integer"),
     "versions": Function(release.versions, "", "map(varchar, varchar)"),
     "fold": Function(cells.fold, "varchar", "varchar"),
     "is_not_applicable": Function(cells.is_not_applicable, "varchar", "boolean"),

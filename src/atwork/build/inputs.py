@@ -67,8 +67,8 @@ class Inputs:
             return (self.folder / JOURNAL).exists()
         if name == self.project.path.name:
             return folders.file_digest(self.project.path).hex()
-        seeds = (path for path in self._seeds() if path.name.lower() == name)
-        return [folders.file_digest(path).hex() for path in seeds]
+        files = [*self._seeds(), *self.folder.glob(folders.SUGGESTIONS)]
+        return [folders.file_digest(path).hex() for path in files if path.name.lower() == name]
 
     def _seeds(self) -> list[Path]:
         return folders.seed_files(self.folder, self.project.own_paths("seed"))

@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from atwork.build.inputs import Inputs
 from atwork.build.quoting import sql_name, sql_relation, sql_text
 from atwork.study.cache import digest
+from atwork.study.labels import TWINS
 
 STAMP = "fct_build"
 # Its entry says that no table has changed since the file was last cleared of deleted rows.
@@ -115,6 +116,16 @@ class Ledger:
         return True
 
     def _contents(self, relations: list[str]) -> dict[str, str | None]:
+        """A table's twin, which is built with it, is part of its content."""
+        twins = {name: f"{TWINS}.{name.partition('.')[2]}" for name in relations}
+        found = self._hashes([*relations, *twins.values()])
+        return {
+            name: own and own + (found.get(twins[name]) or "")
+            for name, own in found.items()
+            if name in twins
+        }
+
+    def _hashes(self, relations: list[str]) -> dict[str, str | None]:
         """A hash of the columns and rows of each table that exists, and None for a view."""
         found = self.database.execute(
             """select schema_name || '.' || table_name as relation,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from atwork.coding.embeddings import ROLE, embed_material
+from atwork.coding.held_out import suggest_out_of_sample
 from atwork.coding.material import Material, Place, read_material
 from atwork.coding.passes import Pass, passes, read_codings, read_coverage, read_settlements
 from atwork.coding.suggester import Suggester, Suggestion
@@ -45,11 +46,15 @@ def suggest_study(folder: Path) -> list[str]:
         settled = read_settlements(folder, material)
         both = list(passes(material, *decided, settings["coder_rule"], settled))
         suggestions = []
-        if any(coded.is_open.any() for coded in both):
+        if any((coded.is_open | coded.is_blind).any() for coded in both):
             say(f"Embedding {material.starts[-1]:,} sentences, less what the cache holds.")
             suggester = Suggester(material, embed_material(material, Session(settings)))
             say("Learning from the codes.")
-            suggestions = [found for coded in both for found in suggester.suggest(coded)]
+            suggestions = [
+                found
+                for coded in both
+                for found in suggest_out_of_sample(suggester.suggest, material, coded)
+            ]
         model = settings[ROLE]  # a folder's path stays private
         content = _render(suggestions, Path(model).name if Path(model).is_absolute() else model)
         hide_suggestions_from_dbt(folder)
@@ -57,7 +62,7 @@ def suggest_study(folder: Path) -> list[str]:
     return [
         *(line for coded in both for line in _summary(material, coded, suggestions)),
         f"Wrote {len(suggestions):,} rows to {folder / SUGGESTIONS}. "
-        "They are model-labelled, and count in no result.",
+        "They are model-labelled, and stand in for codes only with use_suggestions.",
     ]
 
 
@@ -92,11 +97,14 @@ def _reading_order(suggestion: Suggestion) -> tuple[Any, ...]:
 def _summary(material: Material, coded: Pass, suggestions: Sequence[Suggestion]) -> Iterator[str]:
     codes = {material.codes[number].code for number in coded.codes}
     kind = "Subtasks" if material.codes[coded.codes[0]].is_subtask else "Inductive codes"
+    if coded.is_blind.any():
+        yield f"{kind}: coded people have rows too, made without their own codes, for comparison."
     if not coded.is_open.any():
         yield f"{kind}: every utterance has been read, so there is nothing to suggest."
         return
     n_given = coded.by_utterance.sum()
-    n_chosen = sum(found.chosen for found in suggestions if found.code in codes)
+    for_open = (found for found in suggestions if coded.is_open[material.index[found.place]])
+    n_chosen = sum(found.chosen for found in for_open if found.code in codes)
     yield (
         f"{kind}: learnt from {n_given:,} code(s) on {coded.is_example.sum():,} utterance(s), "
         f"and chose {n_chosen:,} for the {coded.is_open.sum():,} that nobody has read."

@@ -29,7 +29,7 @@ def marginal_means(result: Result, alpha: float = 0.05) -> pd.DataFrame:
     """
     tables = [
         result.estimate.tests(weights).table(alpha).assign(variable=variable, level=_kept(levels))
-        for variable, levels, weights in _level_weights(result)
+        for variable, levels, weights in level_weights(result)
     ]
     return _joined(tables, ["variable", "level"])
 
@@ -49,7 +49,7 @@ def contrasts(result: Result, alpha: float = 0.05) -> pd.DataFrame:
     """
     tables, parameters, z = [], result.estimate.parameters, result.sample.z
     spread = np.sqrt(((z @ parameters.covariance) * z).sum(axis=1).mean() + parameters.noise**2)
-    for variable, levels, weights in _level_weights(result):
+    for variable, levels, weights in level_weights(result):
         bases, others = map(list, zip(*combinations(range(len(levels)), 2), strict=True))
         differences = weights[others] - weights[bases]
         differences[np.abs(differences) <= 1e-12 * np.abs(weights).max(axis=0)] = 0
@@ -82,7 +82,7 @@ def holm(p_values: Array) -> Array:
     return adjusted
 
 
-def _level_weights(result: Result) -> Iterator[tuple[str, list[Any], Array]]:
+def level_weights(result: Result) -> Iterator[tuple[str, list[Any], Array]]:
     """Each column is averaged over its own term's levels, as a grid of all could be vast."""
     design, spec = result.design, result.design.specs[0]
     terms = [

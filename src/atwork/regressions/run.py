@@ -49,7 +49,7 @@ def run_regressions(
     # The last in the list are the slowest, and go early so that no core ends alone on one.
     tasks |= {own[name]: ask("tables", model) for name, model in reversed(models.items())}
     is_large = len(tables["subtask"]) >= ROWS_WORTH_SPREADING
-    answers = _answers(tasks, Path(settings["cache_dir"]), is_large)
+    answers = cached_answers(tasks, Path(settings["cache_dir"]), is_large)
 
     results = {}
     for place, one in enumerate(listed, 1):
@@ -109,7 +109,7 @@ def _nested_pairs(models: Mapping[str, Model]) -> list[tuple[str, str]]:
     ]
 
 
-def _answers(
+def cached_answers(
     tasks: Mapping[bytes, Callable[[], Any]], cache_dir: Path, is_large: bool
 ) -> dict[bytes, Any]:
     store = Cache(cache_dir)

@@ -61,11 +61,15 @@ TABLES = {
 RESULTS = pl.Schema(
     {"model": pl.String} | {name: pl.List(pl.Struct(columns)) for name, columns in TABLES.items()}
 )
+CORRECTED = _columns("term", "", "estimate ci_low ci_high df p_value weight blind_low blind_high")
+CORRECTIONS = pl.Schema(
+    _columns("model reason", "n_blind") | {"claims": pl.List(pl.Struct(CORRECTED))}
+)
 
 
 def records(table: str, rows: Iterable[Mapping[Any, Any]]) -> Records:
     """The table's columns as values that JSON can hold, with null for whatever is undefined."""
-    columns = TABLES[table].items()
+    columns = (TABLES | {"corrected": CORRECTED})[table].items()
     return [{name: _cell(row.get(name), dtype) for name, dtype in columns} for row in rows]
 
 

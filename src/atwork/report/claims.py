@@ -56,7 +56,7 @@ CLAIMS = f"""
     left join fct_model_robustness as checks using (model, term)
     left join fct_model_proportional_odds as odds using (model, term)
     left join fct_model_contrasts as contrasts using (model, variable, level, base_level)
-    order by finding_order"""
+    where correction is distinct from 'withheld' order by finding_order"""
 
 
 def claims(results: Results, fits: list[Fit]) -> list[Finding]:
@@ -101,6 +101,10 @@ def _finding(claim: Row, fit: Fit, attempts: pl.DataFrame) -> Finding:
     evidence = f"{measure} {_interval(claim, fit)} {step}"
     evidence += "" if partners else _adjusted_for(fit, [first, *moderators])
     evidence += f".{_means(claim, fit)} Model {fit.label}: {fit.sample}."
+    if claim["correction"]:
+        evidence += (
+            f" Model-labelled, and corrected from the {claim['n_blind']:,} who were coded blind."
+        )
     return Finding(sentence + ".", evidence, list(_cautions(claim, fit, direction, attempts)))
 
 
@@ -139,7 +143,7 @@ def _interval(claim: Row, fit: Fit) -> str:
         ratios = list(map(_ratio, values))
         places = next((n for n in range(2, 6) if all(round(x, n) != 1 for x in ratios[1:])), 6)
         estimate, low, high = (decimal(ratio, places) for ratio in ratios)
-    holm = f" after Holm's correction for {claim['n_alike']} pairs" * _is_corrected(claim)
+    holm = f" after Holm's correction for {claim['n_alike']} pairs" * _has_holm(claim)
     return f"{estimate} (95% CI {low} to {high}, {p_equals(claim['p_value'])}{holm})"
 
 
@@ -147,7 +151,7 @@ def _ratio(log_odds: float) -> float:
     return math.exp(min(log_odds, 700))
 
 
-def _is_corrected(claim: Row) -> bool:
+def _has_holm(claim: Row) -> bool:
     return claim["kind"] == "contrast" and claim["n_alike"] > 1
 
 
@@ -164,7 +168,7 @@ def _adjusted_for(fit: Fit, named: list[str]) -> str:
 
 
 def _means(claim: Row, fit: Fit) -> str:
-    if not fit.is_linear or claim["kind"] != "contrast":
+    if not fit.is_linear or claim["kind"] != "contrast" or claim["correction"]:
         return ""
     means = (
         fit.means[claim["variable"]][claim[key]]["estimate"] for key in ("level", "base_level")
@@ -192,7 +196,9 @@ def _cautions(claim: Row, fit: Fit, direction: str | None, attempts: pl.DataFram
     yield from mismatches(claim, fit, attempts)
     if claim["df"] < FEW_DF:
         yield f"With so few people or subtasks (df {claim['df']:.3g}), only a large effect shows."
-    if not _is_corrected(claim):  # the checks' p-values are not
+    if claim["correction"]:  # the other checks are of the uncorrected fit
+        return
+    if not _has_holm(claim):  # the checks' p-values do not
         if n := claim["n_swaying"]:
             who = "one participant" if n == 1 else f"any one of {n} participants"
             yield f"Leaving out {who} moves p across {ALPHA}."

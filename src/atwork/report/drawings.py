@@ -36,7 +36,7 @@ class Material:
     turns: list[int]
     mentions: list[Row]
     graph: SemanticGraph | None
-    is_synthetic: bool
+    stamp: str
 
     def key(self, release: object) -> bytes:
         frames = [self.graph.nodes, self.graph.edges] if self.graph else []
@@ -46,16 +46,20 @@ class Material:
     def draw(self) -> bytes:
         timeline = graph = graphml = ""
         if self.mentions:
-            timeline = timeline_plot(self.subtasks, self.turns, self.mentions, self.is_synthetic)
+            timeline = timeline_plot(self.subtasks, self.turns, self.mentions, self.stamp)
         if self.graph:
-            graph, graphml = graph_plot(self.graph, self.is_synthetic), self._graphml(self.graph)
+            graph, graphml = graph_plot(self.graph, self.stamp), self._graphml(self.graph)
         return zlib.compress("\0".join([timeline, graph, graphml]).encode(), 1)  # XML has no NUL
 
     def _graphml(self, graph: SemanticGraph) -> str:
         import networkx as nx
 
         # NetworkX refuses a mixed graph, so a similarity edge is marked by its kind alone.
-        network = nx.DiGraph(participant_id=self.participant_id, synthetic=self.is_synthetic)
+        network = nx.DiGraph(
+            participant_id=self.participant_id,
+            synthetic="synthetic" in self.stamp,
+            model_labelled="model-labelled" in self.stamp,
+        )
         network.add_nodes_from(
             (node.pop("id"), {name: value for name, value in node.items() if value is not None})
             for node in graph.nodes.iter_rows(named=True)

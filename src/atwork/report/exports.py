@@ -14,7 +14,7 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 
 from atwork.report.blocks import Table
-from atwork.report.wording import SYNTHETIC
+from atwork.report.wording import stamp_label
 
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 LATEX = str.maketrans(
@@ -36,22 +36,22 @@ LATEX = str.maketrans(
 WRAP_AT = 22  # a column with longer text than this wraps
 
 
-def write_csv(table: Table, path: Path, is_synthetic: bool) -> None:
+def write_csv(table: Table, path: Path, stamp: str) -> None:
     """Numbers are unrounded. The byte-order mark makes Excel read UTF-8."""
     rows: list[list[str | float | None]] = [
         [*table.header, "Data"],
-        *([*(c.value for c in line.cells), "synthetic"] for line in table.lines),
+        *([*(c.value for c in line.cells), stamp] for line in table.lines),
     ]
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         for row in rows:
             writer.writerow(
                 f"'{value}" if isinstance(value, str) and FORMULA_START.match(value) else value
-                for value in (row if is_synthetic else row[:-1])
+                for value in (row if stamp else row[:-1])
             )
 
 
-def latex(table: Table, is_synthetic: bool) -> str:
+def latex(table: Table, stamp: str) -> str:
     """A longtable with booktabs rules, to be \\input."""
     numeric, widths = table.numeric_columns(), _widths(table)
     room = 0.98 - 0.017 * len(widths)
@@ -65,7 +65,7 @@ def latex(table: Table, is_synthetic: bool) -> str:
         r"% Needs \usepackage{array,booktabs,longtable}",
         r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
         rf"\begin{{longtable}}{{{layout}}}",
-        rf"\caption*{{{_caption(table, is_synthetic).translate(LATEX)}}}\\",
+        rf"\caption*{{{_caption(table, stamp).translate(LATEX)}}}\\",
         *head,
         r"\endfirsthead",
         *head,
@@ -87,7 +87,7 @@ def latex(table: Table, is_synthetic: bool) -> str:
     return "\n".join([*lines, r"\end{longtable}", r"\endgroup", ""])
 
 
-def write_word(tables: Sequence[Table], methods: str, path: Path, is_synthetic: bool) -> None:
+def write_word(tables: Sequence[Table], methods: str, path: Path, stamp: str) -> None:
     document = docx.Document()
     document.core_properties.author, document.core_properties.comments = "atwork", ""
     page = document.sections[0]
@@ -98,7 +98,7 @@ def write_word(tables: Sequence[Table], methods: str, path: Path, is_synthetic: 
     document.add_heading("Methods", 1)
     document.add_paragraph(methods)
     for table in tables:
-        document.add_heading(_caption(table, is_synthetic), 2)
+        document.add_heading(_caption(table, stamp), 2)
         numeric, widths = table.numeric_columns(), _widths(table)
         grid = document.add_table(0, len(widths), "Light Shading")
         for column, width in zip(grid.columns, widths, strict=True):
@@ -127,8 +127,8 @@ def _blank_row(grid: Any, numeric: Sequence[bool], is_bold: bool) -> Any:
     return row._tr
 
 
-def _caption(table: Table, is_synthetic: bool) -> str:
-    return f"{table.caption} ({SYNTHETIC.lower()})" if is_synthetic else table.caption
+def _caption(table: Table, stamp: str) -> str:
+    return f"{table.caption} ({stamp_label(stamp).lower()})" if stamp else table.caption
 
 
 def _latex_row(texts: Sequence[str]) -> str:

@@ -92,6 +92,10 @@ def paper_label(name: str) -> str:
     return "Table " + ", model ".join(map(str, _numbers(name)))
 
 
+def shown_reason(reason: str, table: str, results: Results) -> str:
+    return reason if results.include_text else FOREIGN_REASON.sub(rf"\1; {table} says why.", reason)
+
+
 def read_fits(results: Results) -> list[Fit]:
     """Those that claims rest on, and then the paper's, unless the study has no rows for any."""
     rows = results.rows("from fct_model_fits")
@@ -102,8 +106,7 @@ def read_fits(results: Results) -> list[Fit]:
     names = file_names([row["model"] for row in rows])
     fits = []
     for row in rows:
-        if row["reason"] and not results.include_text:
-            row["reason"] = FOREIGN_REASON.sub(r"\1; fct_model_fits says why.", row["reason"])
+        row["reason"] = row["reason"] and shown_reason(row["reason"], "fct_model_fits", results)
         own = {term["term"]: term for term in terms[row["model"]]}
         levels = {
             variable: {mean["level"]: mean for mean in found}

@@ -29,6 +29,10 @@ class Results:
         self._database = database
         self.name = folder.resolve().name
         self.is_synthetic = (folder / "seeds" / "synthetic.json").exists()
+        self.is_model_labelled = self.has("int_labels where stands_in")
+        # What each table and figure must say of itself, as it may be used apart from the page.
+        notices = ["synthetic"] * self.is_synthetic + ["model-labelled"] * self.is_model_labelled
+        self.stamp = ", ".join(notices)
         self.include_text = include_text
         self.cache_dir: str = located(self.settings, folder)["cache_dir"]
 

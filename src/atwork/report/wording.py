@@ -30,7 +30,10 @@ ORIGINS = {
     "untraced": ("Not found in the transcript", "#dcdfe3"),
 }
 STARS = {0.01: "***", 0.05: "**", 0.1: "*"}
-SYNTHETIC = "Synthetic data"
+
+
+def stamp_label(stamp: str) -> str:
+    return f"{stamp.capitalize()} data"
 
 
 def decimal(value: float, places: int = 3) -> str:

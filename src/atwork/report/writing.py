@@ -70,7 +70,7 @@ def _write(results: Results, out: Path) -> None:
     sections = [section for section in sections if section.blocks]
     people = list(participants(results, export_graph))
     methods = methods_paragraph(results, fits)
-    _export(sections, people, methods, out, results.is_synthetic)
+    _export(sections, people, methods, out, results.stamp)
 
     script = (files("atwork.report") / "templates" / "page.js").read_text("utf-8")
     _render(
@@ -92,7 +92,7 @@ def _export(
     people: list[ParticipantView],
     methods: str,
     out: Path,
-    is_synthetic: bool,
+    stamp: str,
 ) -> None:
     blocks = [block for section in sections for block in unfolded(section.blocks)]
     blocks += [block for person in people for block in person.blocks]
@@ -100,11 +100,9 @@ def _export(
     for part in ("tables", "figures"):
         (out / part).mkdir()
     for table in tables:
-        exports.write_csv(table, out / "tables" / f"{table.name}.csv", is_synthetic)
-        (out / "tables" / f"{table.name}.tex").write_text(
-            exports.latex(table, is_synthetic), "utf-8"
-        )
-    exports.write_word(tables, methods, out / "tables.docx", is_synthetic)
+        exports.write_csv(table, out / "tables" / f"{table.name}.csv", stamp)
+        (out / "tables" / f"{table.name}.tex").write_text(exports.latex(table, stamp), "utf-8")
+    exports.write_word(tables, methods, out / "tables.docx", stamp)
     for block in blocks:
         if isinstance(block, Figure):
             (out / "figures" / f"{block.name}.svg").write_text(block.svg, "utf-8")

@@ -38,9 +38,9 @@ def seed_files(folder: Path, paths: Iterable[str] = ("seeds",)) -> list[Path]:
 
 
 def input_fingerprint(folder: Path) -> str:
-    """Changes whenever a seed or the settings file does."""
+    """Changes whenever a seed, the suggestions or the settings file does."""
     fingerprint = hashlib.sha256()
-    for path in (folder / "dbt_project.yml", *seed_files(folder)):
+    for path in (folder / "dbt_project.yml", *seed_files(folder), *folder.glob(SUGGESTIONS)):
         fingerprint.update(path.name.encode() + file_digest(path))
     return fingerprint.hexdigest()
 

@@ -34,6 +34,9 @@ class Settings(BaseModel):
         [], description="Cohorts that fix the usage scale and the norms for drift; [] is all."
     )
     coder_rule: str = Field("any", description="Whose codes count: any, majority, or a name.")
+    use_suggestions: bool = Field(
+        False, description="true lets chosen suggestions stand in for what nobody has coded."
+    )
     distance_edges: Literal["all", "hierarchy"] = Field(
         "all", description="all, or hierarchy to leave dependencies out of distances."
     )
@@ -100,7 +103,9 @@ class Settings(BaseModel):
 
 SCHEMA = pl.Schema(
     {
-        name: {int: pl.Int64, float: pl.Float64}.get(type(field.default), pl.String)
+        name: {bool: pl.Boolean, int: pl.Int64, float: pl.Float64}.get(
+            type(field.default), pl.String
+        )
         for name, field in Settings.model_fields.items()
     }
     | {

@@ -99,6 +99,18 @@ def test_it_learns_the_codes_and_quotes_their_sentences(study):
         assert row["model"] == "embedding_model"
 
 
+def test_a_blind_coded_persons_own_codes_do_not_move_their_suggestions(study):
+    def of_a(change):
+        codes = [row | {"blind": True} for row in TRUTH if row["participant_id"] in "ABC"]
+        write_seed(
+            study, "codes", [row | change if row["participant_id"] == "A" else row for row in codes]
+        )
+        return [row for row in suggested(study) if row["participant_id"] == "A"]
+
+    first = of_a({})
+    assert len(first) == 5 * 12 and of_a({"code": "2"}) == first
+
+
 def test_names_alone_give_a_rough_shortlist(study):
     write_seed(study, "codes", None)
     write_seed(study, "subtasks", None)
@@ -195,7 +207,7 @@ def test_withdrawal_erases_rows_and_vectors_but_no_code_that_was_only_suggested(
     assert kept and read_rows(study / folders.SUGGESTIONS) == kept
 
 
-def test_a_build_reads_the_coding_alike_and_never_the_suggestions(study):
+def test_a_build_reads_the_coding_alike_and_survives_damaged_suggestions(study):
     """Ann reads subtasks, by task. Bo reads both kinds, by coverage. Cy gives inductive codes."""
     tasks = [row | {"task": "memo" if row["turn"] < 4 else "plan"} for row in UTTERANCES]
     write_seed(study, "utterances", tasks)
@@ -218,13 +230,12 @@ def test_a_build_reads_the_coding_alike_and_never_the_suggestions(study):
         "A,3,user,4,Bo\nA,5,user,N,Bo\nB,1,user,N,Cy\nB,4,user,5,Ann\nE,1,user,2,Di\n",
     )
     set_vars(study, {"coder_rule": "majority"})
-    fingerprint = folders.input_fingerprint(study)
     assert suggested(study)
     with (study / folders.SUGGESTIONS).open("ab") as file:
         file.write(b'Gone,1,user,9,0.5,true,"left open, and not UTF-8: \xe9\n')
     (study / ".dbtignore").unlink()  # as in a study of an earlier release
     succeeded(run("atwork", "build", study, "--select", "+int_codes", "resource_type:seed"))
-    assert folders.input_fingerprint(study) == fingerprint
+    assert query(study, "from dq_problems where rule = 'stale_suggestions'")
     assert not query(study, "from duckdb_tables() where table_name = 'suggestions'")
 
     material = read_material(study)

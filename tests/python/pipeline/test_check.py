@@ -63,7 +63,8 @@ def test_agreement_counts_only_what_both_coders_read(checked):
         figures = [rows[code][name] for name in ("n_utterances", "agreement", "kappa", "alpha")]
         assert figures == pytest.approx([20, 0.9, 0.4444, 0.4583], abs=1e-4)
     assert (rows["never_used"]["alpha"], rows["never_used"]["kappa"]) == (None, None)
-    assert "alpha 0.46, kappa 0.44" in checked[1]
+    assert (rows[None]["alpha_per_code"], rows[None]["n_codes"]) == (rows["rare_code"]["alpha"], 1)
+    assert "alpha 0.46 per code; pooled, alpha 0.46, kappa 0.44" in checked[1]
 
 
 def test_disagreements_are_listed(checked):

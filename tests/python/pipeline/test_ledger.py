@@ -26,6 +26,7 @@ create table kept as from (values
         "insert into kept from kept union all from kept",
         "alter table kept rename n to m",
         "drop table kept",
+        "create schema relabelled; create table relabelled.kept as from kept",
     ],
 )
 def test_a_change_by_hand_is_noticed_and_a_new_order_is_not(change):

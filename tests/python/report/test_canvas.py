@@ -7,7 +7,7 @@ from atwork.report.figures.canvas import SVG, Canvas, house_style
 
 @house_style()
 def written(text, **style):
-    canvas = Canvas(200, 100, is_synthetic=False)
+    canvas = Canvas(200, 100, stamp="")
     canvas.text(40, 30, text, **style)
     found = ElementTree.fromstring(canvas.svg()).iter(f"{{{SVG}}}text")
     return [(element.text, element.attrib) for element in found]

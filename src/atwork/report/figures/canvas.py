@@ -18,7 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
-from atwork.report.wording import SYNTHETIC
+from atwork.report.wording import stamp_label
 
 WIDTH = 660
 INK, MUTED, FAINT = "#1f2933", "#66707a", "#c9ced4"
@@ -63,13 +63,13 @@ class _Label(Text):
 
 
 class Canvas:
-    def __init__(self, width: float, height: float, is_synthetic: bool) -> None:
-        self.width, self.height = width, height + STAMP_HEIGHT * is_synthetic
+    def __init__(self, width: float, height: float, stamp: str) -> None:
+        self.width, self.height = width, height + STAMP_HEIGHT * bool(stamp)
         self.figure = Figure(figsize=(self.width / 72, self.height / 72), dpi=72)
         flip = Affine2D().scale(1, -1).translate(0, self.height).scale(1 / 72)
         self.points = flip + self.figure.dpi_scale_trans
-        if is_synthetic:
-            self.text(0, self.height - 5, SYNTHETIC, color=MUTED, style="italic", size=7.5)
+        if stamp:
+            self.text(0, self.height - 5, stamp_label(stamp), color=MUTED, style="italic", size=7.5)
 
     def text(self, x: float, y: float, text: str, size: float = FONT_SIZE, **style: Any) -> None:
         """`y` is the middle of the line."""

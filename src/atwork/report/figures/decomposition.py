@@ -34,11 +34,11 @@ def decomposition_diagram(
     dependencies: Sequence[tuple[str, str]],
     values: Mapping[str, float],
     title: str,
-    is_synthetic: bool,
+    stamp: str,
 ) -> str:
     columns = _columns(list(subtasks.values()))
     width = WIDTH / max(len(columns), 1.5)
-    canvas = Canvas(WIDTH, TOP + PITCH * max(map(len, columns)) + 4, is_synthetic)
+    canvas = Canvas(WIDTH, TOP + PITCH * max(map(len, columns)) + 4, stamp)
     place = {
         subtask["subtask_id"]: (column, TOP + (line + 0.5) * PITCH)
         for column, members in enumerate(columns)

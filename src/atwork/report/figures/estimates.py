@@ -16,11 +16,11 @@ PANEL = (WIDTH - GUTTER) / 2
 
 
 @house_style()
-def coefficient_plot(terms: Mapping[str, list[Row]], is_synthetic: bool) -> str:
+def coefficient_plot(terms: Mapping[str, list[Row]], stamp: str) -> str:
     """A panel for each term, with a line for each model that has it."""
     pitch, indent = 12, 118
     corners, height = _pack([len(rows) * pitch + 46 for rows in terms.values()])
-    canvas = Canvas(WIDTH, height, is_synthetic)
+    canvas = Canvas(WIDTH, height, stamp)
     for (title, rows), (left, top) in zip(terms.items(), corners, strict=True):
         canvas.text(left, top + 7, shorten(title, PANEL, 9.2), weight="bold")
         axes = canvas.axes(left + indent, top + 16, PANEL - indent - 12, len(rows) * pitch)
@@ -42,7 +42,7 @@ def coefficient_plot(terms: Mapping[str, list[Row]], is_synthetic: bool) -> str:
 
 
 @house_style()
-def probability_plot(panels: Mapping[tuple[str, str], list[Row]], is_synthetic: bool) -> str:
+def probability_plot(panels: Mapping[tuple[str, str], list[Row]], stamp: str) -> str:
     """A panel for each (predictor, model), with a stacked bar for each value."""
     pitch, indent, per_line = 16, 68, 10
     grades = list(dict.fromkeys(row["category"] for rows in panels.values() for row in rows))
@@ -52,7 +52,7 @@ def probability_plot(panels: Mapping[tuple[str, str], list[Row]], is_synthetic: 
     bars = [grouped(rows, "value") for rows in panels.values()]
     corners, height = _pack([len(values) * pitch + 44 for values in bars])
     head = 12 + 13 * -(-len(grades) // per_line)
-    canvas = Canvas(WIDTH, head + height - 10, is_synthetic)
+    canvas = Canvas(WIDTH, head + height - 10, stamp)
     canvas.text(0, 6, "Grade", color=MUTED)
     canvas.legend(indent, 2, (Patch(color=c, label=f" {g}") for g, c in colours.items()), per_line)
     for (title, subtitle), values, (left, top) in zip(panels, bars, corners, strict=True):

@@ -8,12 +8,12 @@ from atwork.report.wording import ORIGINS, percent
 
 
 @house_style()
-def origin_plot(reports: list[Row], names_tasks: bool, is_synthetic: bool) -> str:
+def origin_plot(reports: list[Row], names_tasks: bool, stamp: str) -> str:
     """`reports` are in the order of their tasks."""
     pitch, left, top = 12, 80, 36
     headings = len({report["task"] for report in reports}) * names_tasks
     span, bottom = WIDTH - left - 44, top + (len(reports) + 1.5 * headings) * pitch
-    canvas = Canvas(WIDTH, bottom + 20, is_synthetic)
+    canvas = Canvas(WIDTH, bottom + 20, stamp)
     canvas.legend(
         left, 2, (Patch(color=colour, label=name) for name, colour in ORIGINS.values()), 3
     )

@@ -41,11 +41,11 @@ class Sample:
 
 
 @house_style()
-def outcome_plot(outcomes: Mapping[str, Mapping[str, Sample]], is_synthetic: bool) -> str:
+def outcome_plot(outcomes: Mapping[str, Mapping[str, Sample]], stamp: str) -> str:
     """A panel for each outcome, with a line for each condition."""
     height = PITCH * max(map(len, outcomes.values())) + 48
     width = (WIDTH - GUTTER) / 2 if len(outcomes) > 1 else WIDTH
-    canvas = Canvas(WIDTH, height * -(-len(outcomes) // 2), is_synthetic)
+    canvas = Canvas(WIDTH, height * -(-len(outcomes) // 2), stamp)
     for number, (title, samples) in enumerate(outcomes.items()):
         left, top = number % 2 * (width + GUTTER), number // 2 * height
         canvas.text(left, top + 7, shorten(title, width, 9.2), weight="bold")

@@ -20,10 +20,10 @@ ENDS = ("x", "y", "x_to", "y_to")
 
 
 @house_style()
-def graph_plot(graph: SemanticGraph, is_synthetic: bool) -> str:
+def graph_plot(graph: SemanticGraph, stamp: str) -> str:
     sizes = dict(graph.nodes["layer"].value_counts().rows())
     height = max(PITCH * sizes["subtask"], min(4 * max(sizes.values()), 280), 80)
-    canvas = Canvas(WIDTH, TOP + height + 18, is_synthetic)
+    canvas = Canvas(WIDTH, TOP + height + 18, stamp)
 
     rank, count = pl.int_range(pl.len()).over("layer"), pl.len().over("layer").cast(pl.Int64)
     slots = pl.when(pl.col("layer") == "subtask").then(count).otherwise(count.clip(0, MAX_SLOTS))

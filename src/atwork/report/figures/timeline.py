@@ -34,7 +34,7 @@ MARKS: dict[tuple[str, bool], dict[str, Any]] = {
 
 @house_style()
 def timeline_plot(
-    subtasks: Mapping[str, Row], turns: list[int], mentions: list[Row], is_synthetic: bool
+    subtasks: Mapping[str, Row], turns: list[int], mentions: list[Row], stamp: str
 ) -> str:
     """`mentions` are in the order of the dialogue. A long one makes the figure wider."""
     mentioned = {mention["subtask_id"] for mention in mentions}
@@ -43,7 +43,7 @@ def timeline_plot(
     turn_width = min(max((WIDTH - LEFT - 24) / len(turns), MIN_TURN_WIDTH), 60)
     right, bottom = LEFT + turn_width * len(turns), TOP + PITCH * len(shown)
     x_of = {turn: LEFT + (place + 0.5) * turn_width for place, turn in enumerate(turns)}
-    canvas = Canvas(max(WIDTH, right + 24), bottom + 18, is_synthetic)
+    canvas = Canvas(max(WIDTH, right + 24), bottom + 18, stamp)
 
     places = defaultdict(list)
     entries: dict[str, float] = {}

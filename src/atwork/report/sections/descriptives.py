@@ -70,7 +70,8 @@ def descriptives(results: Results) -> Section:
                 "Table 11. Code occurrences by participant",
                 people,
                 {key: sizes[key] for key in ("n_codes", "n_turns", "n_graded") if key in sizes},
-                "A code counts once per utterance, however many coders gave it.",
+                "A code counts once per utterance, however many coders gave it."
+                + " Suggestions are not counted." * results.is_model_labelled,
             )
         )
     if results.has("int_passages"):

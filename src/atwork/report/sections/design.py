@@ -201,7 +201,7 @@ def _outcomes(
         "outcomes",
         f"Each outcome by {found.column}. A blue dot is a person, and the black one the mean. "
         + reading,
-        outcome_plot(panels, results.is_synthetic),
+        outcome_plot(panels, results.stamp),
     )
     lines = [
         Line(

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from atwork.report.blocks import Block, Finding, Section, Text
 from atwork.report.claims import claims
-from atwork.report.fits import Fit, paper_label
+from atwork.report.fits import Fit, paper_label, shown_reason
 from atwork.report.results import Results, grouped
 from atwork.report.wording import counted, listed, percent, variable_of
 
@@ -24,7 +24,8 @@ ODDS = (
 def findings(results: Results, fits: list[Fit]) -> Section:
     found = claims(results, fits)
     blocks: list[Block] = [Text(_size(results)), *found]
-    blocks += [*_origins(results), *_dialogue(results), *_unfitted(results, fits)]
+    blocks += [*_origins(results), *_dialogue(results), *_withheld(results, fits)]
+    blocks += _unfitted(results, fits)
     if found:
         if results.has("fct_usage_loadings where loading < 0"):
             blocks.append(Text("Composite usage has a negative loading, so read it with care."))
@@ -85,7 +86,8 @@ def _dialogue(results: Results) -> Iterator[Finding]:
             count(*) filter (list_contains(unsolicited, subtask_id)) as unsolicited
         from fct_mentions inner join fct_turns using (participant_id, turn)"""
     )
-    if n["asked"] and n["given"]:
+    # These shares have no correction, so they are not drawn from suggestions.
+    if n["asked"] and n["given"] and not results.has("int_labels where stands_in and is_subtask"):
         yield Finding(
             f"The model left {percent(n['unanswered'] / n['asked'])} of the subtasks in prompts "
             f"unanswered, and {percent(n['unsolicited'] / n['given'])} of those in its responses "
@@ -93,6 +95,18 @@ def _dialogue(results: Results) -> Iterator[Finding]:
             f"That is {n['unanswered']:,} of {n['asked']:,} mentions in prompts, and "
             f"{n['unsolicited']:,} of {n['given']:,} in responses, as coded.",
         )
+
+
+def _withheld(results: Results, fits: list[Fit]) -> Iterator[Text]:
+    labels = {fit.name: _asked(fit) for fit in fits}
+    found = results.rows(
+        """select reason, model, list(term order by finding_order) as terms from fct_findings
+        where correction = 'withheld' group by all order by min(finding_order)"""
+    )
+    for reason, rows in grouped(found, "reason").items():
+        named = "; ".join(f"{listed(row['terms'])} in {labels[row['model']]}" for row in rows)
+        why = shown_reason(reason, "fct_findings", results)
+        yield Text(f"Withheld for resting on model-labelled codes: {named}. {why}")
 
 
 def _unfitted(results: Results, fits: list[Fit]) -> Iterator[Text]:

@@ -1,7 +1,8 @@
 """How the composite is made, and how well coders and graders agreed."""
 
-from atwork.report.blocks import Block, Fold, Format, Section, Table, Text, tabulate
+from atwork.report.blocks import Block, Fold, Section, Table, Text, tabulate
 from atwork.report.results import Results
+from atwork.report.sections.suggestions import suggestion_agreement
 from atwork.report.wording import counted, decimal, percent, term_label, whole
 
 ALL = "coalesce(cohort, '(all)')"
@@ -9,7 +10,7 @@ ALL = "coalesce(cohort, '(all)')"
 
 def measures(results: Results) -> Section:
     blocks: list[Block] = [_loadings(results)] if results.has("fct_mentions") else []
-    blocks += _reliability(results)
+    blocks += [*_coders(results), *suggestion_agreement(results), *_graders(results)]
     return Section("measures", "Composite and reliability", blocks)
 
 
@@ -43,22 +44,19 @@ def _loadings(results: Results) -> Table | Text:
     )
 
 
-def _reliability(results: Results) -> list[Block]:
-    agreement: dict[str, Format] = {
-        "Agreement": percent,
-        "Cohen's kappa": decimal,
-        "Krippendorff's alpha": decimal,
-    }
+def _coders(results: Results) -> list[Block]:
     coders = tabulate(
         "coder_agreement",
         "Agreement between coders",
         results.frame(
-            f"""select {ALL}, n_utterances, agreement, kappa, alpha from fct_code_reliability
-            where code is null order by cohort nulls first"""
+            f"""select {ALL}, alpha_per_code, n_codes, n_utterances, agreement, kappa, alpha
+            from fct_code_reliability where code is null order by cohort nulls first"""
         ),
-        {"Cohort": str, "Utterances": whole, **agreement},
-        "Pooled over the codes, on utterances that several coders read. Most decisions are that a "
-        "code is absent, so raw agreement runs high.",
+        {"Cohort": str, "Alpha per code": decimal, "Codes": whole, "Utterances": whole}
+        | {"Pooled agreement": percent, "Pooled kappa": decimal, "Pooled alpha": decimal},
+        "On utterances that several coders read. Alpha per code is the mean of each code's own "
+        "Krippendorff's alpha. The pooled figures flatter, as they reward knowing which codes are "
+        "common, and most decisions are that a code is absent.",
         "no utterance was read by more than one coder.",
     )
     by_code = tabulate(
@@ -70,8 +68,14 @@ def _reliability(results: Results) -> list[Block]:
             left join dim_subtasks on code = subtask_id
             where cohort is null order by outline_order, label"""
         ),
-        {"Code": str, "Name": str, "Times given": whole, **agreement},
+        {"Code": str, "Name": str, "Times given": whole, "Agreement": percent}
+        | {"Cohen's kappa": decimal, "Krippendorff's alpha": decimal},
     )
+    folded: list[Block] = [Fold(by_code.caption, [by_code])] if isinstance(by_code, Table) else []
+    return [coders, *folded] if results.has("stg_codes") else []
+
+
+def _graders(results: Results) -> list[Block]:
     graders = tabulate(
         "grader_agreement",
         "Agreement between graders",
@@ -89,6 +93,4 @@ def _reliability(results: Results) -> list[Block]:
         "On subtasks with several graders. Kappa has quadratic weights; alpha is Krippendorff's.",
         "no subtask was graded by more than one grader.",
     )
-    folded: list[Block] = [Fold(by_code.caption, [by_code])] if isinstance(by_code, Table) else []
-    coding = [coders, *folded] if results.has("stg_codes") else []
-    return [*coding, graders] if results.grades else coding
+    return [graders] if results.grades else []

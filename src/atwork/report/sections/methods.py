@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from atwork.measures.semantic import SIZES
 from atwork.report.fits import KINDS, Fit
 from atwork.report.results import Results
+from atwork.report.sections import suggestions
 from atwork.report.sections.problems import scoring
-from atwork.report.wording import counted, in_prose, listed, percent
+from atwork.report.wording import counted, in_prose, listed, percent, two
 
 CODER_RULES = {"any": "any coder gave it", "majority": "most of the utterance's readers gave it"}
 WAYS = {
@@ -31,6 +32,8 @@ def methods_paragraph(results: Results, fits: list[Fit]) -> str:
             "The analysis follows “Evaluations at Work: Measuring the Capabilities of GenAI in "
             "Use”, as implemented in atwork.",
             *_dialogue(results),
+            *_agreement(results),
+            *suggestions.in_methods(results),
             *_usage(results),
             *_regressions(results, fits),
             f"The random seed was {results.settings['random_seed']}. The software was {software}.",
@@ -55,6 +58,17 @@ def _dialogue(results: Results) -> Iterator[str]:
         f"{settings['attention_threshold']:g}, and distance to the frontier was taken "
         f"over {mentions}."
     )
+
+
+def _agreement(results: Results) -> Iterator[str]:
+    for row in results.rows(
+        "from fct_code_reliability where coalesce(cohort, code) is null and n_codes > 0"
+    ):
+        yield (
+            f"On the {counted(row['n_utterances'], 'utterance')} that several coders read, their "
+            f"Krippendorff's alpha had a mean of {two(row['alpha_per_code'])} over "
+            f"{counted(row['n_codes'], 'code')}."
+        )
 
 
 def _usage(results: Results) -> Iterator[str]:

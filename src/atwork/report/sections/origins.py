@@ -45,7 +45,7 @@ def origins(results: Results) -> Section:
             "Each report's words by origin, with the AI share (copied and paraphrased) on the "
             "right. Whoever wrote something first in the transcript is its author. Words that "
             "were not found may be the person's own, or from a source outside the transcript.",
-            origin_plot(frame.to_dicts(), has_tasks, results.is_synthetic),
+            origin_plot(frame.to_dicts(), has_tasks, results.stamp),
         ),
         Fold("The shares, as a table", [table]),
     ]

@@ -58,7 +58,7 @@ def participants(results: Results, export: Callable[[str, str], None]) -> Iterat
             [row["turn"] for row in turns[key]],
             mentions[key],
             graph_of(key),
-            results.is_synthetic,
+            results.stamp,
         )
         for key in keys
     ]

@@ -40,6 +40,10 @@ REPLICATION = (
     "They take no account of how subtasks differ, so their p-values can be much too small, and no "
     "finding rests on them."
 )
+UNCORRECTED = (
+    "A model here that reads codes takes the suggestions as true. Its figures can be far off and "
+    "its intervals much too narrow, so quote the findings instead."
+)
 INTERVAL: dict[str, Format] = {"95% CI low": decimal, "95% CI high": decimal}
 
 
@@ -47,7 +51,8 @@ def regressions(results: Results, fits: list[Fit]) -> Section:
     if not fits:
         return Section("regressions", "Regressions", [])
     fitted = [fit for fit in fits if fit.terms]
-    blocks: list[Block] = [*_ours(results, [fit for fit in fitted if not fit.place])]
+    blocks: list[Block] = [Text(UNCORRECTED)] if results.is_model_labelled else []
+    blocks += [*_ours(results, [fit for fit in fitted if not fit.place])]
     if replicas := [fit for fit in fits if fit.place]:
         blocks += [Heading("Replication of the paper's models"), *_replication(replicas)]
     blocks.append(Fold("Every model's formula, family and status", [_status(fits)]))
@@ -72,7 +77,11 @@ def _means_and_contrasts(results: Results, names: list[str]) -> Iterator[Table |
     yield tabulate(
         "marginal_means",
         "Marginal means",
-        results.frame(f"select * exclude (df) from fct_model_means {chosen}", names),
+        results.frame(
+            f"select model, variable, level, estimate, std_error, ci_low, ci_high "
+            f"from fct_model_means {chosen}",
+            names,
+        ),
         start | {"Mean": decimal, "Std. error": decimal} | INTERVAL,
         "Other factors' levels weigh equally, and numbers are held at their means. For a logit, "
         "the means are in log odds.",
@@ -81,7 +90,9 @@ def _means_and_contrasts(results: Results, names: list[str]) -> Iterator[Table |
         "contrasts",
         "Contrasts between levels",
         results.frame(
-            f"select * exclude (std_error, p_value) from fct_model_contrasts {chosen}", names
+            f"""select model, variable, level, base_level, estimate, df, ci_low, ci_high, p_holm,
+                effect_size from fct_model_contrasts {chosen}""",
+            names,
         ),
         start
         | {"Against": str, "Difference": decimal, "df": one}
@@ -122,7 +133,7 @@ def _status(fits: list[Fit]) -> Table:
 
 def _coefficients(results: Results, fitted: list[Fit]) -> Iterator[Block]:
     panels: dict[str, list[Row]] = defaultdict(list)
-    claimed = results.frame("select model, term from fct_findings").rows()
+    claimed = results.frame("select model, term from fct_findings where correction is null").rows()
     has_several = len({(fit.outcome, fit.is_linear) for fit in fitted}) > 1
     for fit in fitted:
         scale = f": {in_prose(fit.outcome)}{'' if fit.is_linear else ', log odds'}" * has_several
@@ -138,7 +149,7 @@ def _coefficients(results: Results, fitted: list[Fit]) -> Iterator[Block]:
             "log odds, or in a continuous outcome's units. A filled point's interval leaves out 0. "
             "Panels have their own scales. Beside an interaction, a main effect holds where the "
             "other variable is 0.",
-            coefficient_plot(panels, results.is_synthetic),
+            coefficient_plot(panels, results.stamp),
         )
 
 
@@ -174,7 +185,7 @@ def _predictions(results: Results, fitted: list[Fit]) -> Iterator[Block]:
         "averaged over the rows and the random effects. A quantity is set to its 10th, 25th, "
         "50th, 75th and 90th percentiles, where these differ. A panel from one of the paper's "
         "tables is part of the replication, and not a finding.",
-        probability_plot(panels, results.is_synthetic),
+        probability_plot(panels, results.stamp),
     )
     effects = results.frame(
         """select model, variable, contrast, category, effect, ci_low, ci_high

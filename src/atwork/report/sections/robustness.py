@@ -139,10 +139,13 @@ def _summary(results: Results) -> str:
             count(adjusted_status) filter (is_clear) as adjusted,
             count(*) filter (is_clear and adjusted_p_value_t < 0.05
                 and adjusted_estimate * findings.estimate > 0) as kept
-        from (select *, p_value < 0.05 as is_clear from fct_findings) as findings
+        from (select *, p_value < 0.05 as is_clear from fct_findings where correction is null)
+            as findings
         left join absent using (model, term) left join fct_model_robustness using (model, term)"""
     )
     text = f"Of {counted(n['total'], 'finding')}, p is below 0.05 in {n['clear']}."
+    if results.has("fct_findings where correction is not null"):
+        text += " That leaves out those that rest on suggestions: these checks are uncorrected."
     if n["left_out"]:
         text += (
             f" Whichever participant is left out, {n['stable']} of the {n['left_out']} that could "

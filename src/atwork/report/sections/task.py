@@ -45,7 +45,7 @@ def task(results: Results) -> Section:
             "box has no value. Nothing is rolled up to a parent. An arrow, or “after”, marks a "
             "dependency.",
             decomposition_diagram(
-                results.subtasks, dependencies.rows(), values, title, results.is_synthetic
+                results.subtasks, dependencies.rows(), values, title, results.stamp
             ),
         )
         blocks.append(Fold(f"Coloured by {title.lower()}", [figure]) if blocks else figure)
