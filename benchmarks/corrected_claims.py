@@ -161,30 +161,34 @@ def uncorrected(tables: Tables, listed: pl.DataFrame) -> list[float]:
     return [claim[end] for claim in found for end in ("ci_low", "ci_high")] or [np.nan] * 2
 
 
+def summary(null: np.ndarray, true: np.ndarray, effect: float) -> list[str]:
+    """Coverage is of the intervals that were given, with and without the effect."""
+    found = np.vstack([null, true - effect])
+    is_given = ~np.isnan(found[:, 0])
+    lows, highs = found[is_given, ::2], found[is_given, 1::2]
+    claimed = (null[:, ::2] > 0) | (null[:, 1::2] < 0)
+    shares = [*((lows <= 0) & (highs >= 0)).mean(0), *claimed.mean(0)[::2], 1 - is_given.mean()]
+    widths = (highs - lows).mean(0)[:2]
+    return [f"{100 * share:.1f}" for share in shares] + [f"{width:.3g}" for width in widths]
+
+
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--studies", default=200, help="For each design, size and effect.")
-@click.option("--blind", default=[30], multiple=True, help="The blind sample's size.")
+@click.option("--studies", default=150, help="With no effect, and as many with one.")
+@click.option("--blind", default=30, help="The people in the blind sample.")
 @click.option("--only", default="", help="A regular expression for the designs to run.")
 @click.option("--seed", default=1)
-def main(studies: int, blind: list[int], only: str, seed: int) -> None:
-    print("| Design | Blind | Effect | Withheld, % | Covered, % | Alone | Uncorrected |", end=" ")
-    print("Width | Alone | Ratio, 95th percentile |\n|---|" + "--:|" * 9)
+def main(studies: int, blind: int, only: str, seed: int) -> None:
+    print("| Design | Covered | Blind alone | Uncorrected | False claims | Uncorrected", end=" ")
+    print("| Withheld | Width | Blind alone |\n|---|" + "--:|" * 8)
     for number, (name, design) in enumerate(DESIGNS.items()):
-        for n_blind in blind if re.search(only, name) else ():
-            for has_effect, effect in enumerate((0.0, design.effect)):
-                seeds = [[seed, number, n_blind, has_effect, n] for n in range(studies)]
-                found = np.array(
-                    [*spread([partial(study, design, effect, n_blind, s) for s in seeds])]
-                )
-                is_withheld = np.isnan(found[:, 0])
-                lows, highs = found[~is_withheld, ::2], found[~is_withheld, 1::2]
-                shares = [is_withheld.mean(), *((lows <= effect) & (effect <= highs)).mean(0)]
-                widths = (highs - lows)[:, :2]
-                sizes = [*widths.mean(0), np.quantile(widths[:, 0] / widths[:, 1], 0.95)]
-                cells = [f"{100 * share:.1f}" for share in shares] + [
-                    f"{size:.3g}" for size in sizes
-                ]
-                print(f"| {name} | {n_blind} | {effect:g} | {' | '.join(cells)} |", flush=True)
+        if re.search(only, name):
+            tasks = [
+                partial(study, design, effect, blind, [seed, number, blind, has_effect, n])
+                for has_effect, effect in enumerate((0.0, design.effect))
+                for n in range(studies)
+            ]
+            null, true = np.split(np.array([*spread(tasks)]), 2)
+            print(f"| {name} | {' | '.join(summary(null, true, design.effect))} |", flush=True)
 
 
 if __name__ == "__main__":

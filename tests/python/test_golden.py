@@ -20,7 +20,7 @@ from studies import FIXTURES
 from atwork.language.session import Session
 from atwork.measures.semantic import scores
 from atwork.measures.tracing import traces
-from atwork.regressions import run
+from atwork.regressions import corrections, run
 from atwork.study.settings import Settings
 
 GOLDEN = FIXTURES / "golden.json"
@@ -89,7 +89,15 @@ def regression(settings):
     return found.filter(pl.col("model") != "small").rows()
 
 
-RESULTS = {scores: similarity, traces: tracing, run: regression}
+def correction(_):
+    rows = pl.read_csv(Path(__file__).parent / "ordinal" / "data" / "sim_table3.csv")[::3]
+    rows = rows.rename({"participant": "participant_id"})
+    guessed = rows.with_columns(pl.col("in_transcript") * (pl.int_range(pl.len()) % 9 > 0))
+    formula = "quality ~ in_transcript + (1 | participant_id)"
+    return corrections.corrected(formula, "ordinal", None, 7, [rows[:500], guessed[:500], guessed])
+
+
+RESULTS = {scores: similarity, traces: tracing, run: regression, corrections: correction}
 
 
 def leaves(value):

@@ -13,6 +13,9 @@ from atwork.mixed.estimate import Tests
 from atwork.mixed.result import Result
 from atwork.mixed.sample import Array
 
+# Past this ratio to the sample's own interval, that one is taken. A limit of 1 would cost coverage.
+WIDEST = 1.1
+
 
 def debias(
     labelled: Result, predicted: Result, everyone: Result, combinations: Array
@@ -21,32 +24,27 @@ def debias(
 
     The errors are the jackknife's over people, who leave all three fits and w together.
     """
-    estimates, shifts = _estimates(labelled, combinations), _shifts(labelled, combinations)
+    alone, shifts = labelled.estimate.tests(combinations), _shifts(labelled, combinations)
     # Leaving people out never draws the subtasks anew, so their part of the variance is added.
     padding = labelled.estimate.scaling.n_fixed - combinations.shape[1]
     padded = np.pad(combinations, ((0, 0), (0, padding)))
     shared = labelled.estimate.jackknife.variances(padded) - (shifts**2).sum().to_numpy()
-    df = np.minimum(labelled.estimate.tests(combinations).df, len(shifts) - 2)
 
     gaps, gap_shifts = np.zeros(len(combinations)), 0 * shifts
-    if all(
-        fit.converged and fit.fixed_names == labelled.fixed_names for fit in (predicted, everyone)
-    ):
-        gaps = _estimates(everyone, combinations) - _estimates(predicted, combinations)
-        gap_shifts = _shifts(everyone, combinations).sub(
-            _shifts(predicted, combinations), fill_value=0
-        )
+    names = labelled.fixed_names
+    if all(fit.converged and fit.fixed_names == names for fit in (predicted, everyone)):
+        gaps = combinations @ (everyone.params[names] - predicted.params[names]).to_numpy()
+        of_everyone, of_sample = (_shifts(fit, combinations) for fit in (everyone, predicted))
+        gap_shifts = of_everyone.sub(of_sample, fill_value=0)
     own, other = (frame.to_numpy() for frame in shifts.align(gap_shifts, fill_value=0))
     products, squares = -own * other, other**2
     weights = _weights(products.sum(axis=0), squares.sum(axis=0))
     without = _weights(products.sum(axis=0) - products, squares.sum(axis=0) - squares)
     moves = own + without * (gaps + other) - weights * gaps
     errors = np.sqrt((moves**2).sum(axis=0) + shared.clip(0))
-    return Tests(estimates + weights * gaps, errors, df), weights
-
-
-def _estimates(fit: Result, combinations: Array) -> Array:
-    return combinations @ fit.params[fit.fixed_names].to_numpy()
+    mixed = Tests(alone.estimate + weights * gaps, errors, np.minimum(alone.df, len(shifts) - 2))
+    is_wider = mixed.margin(0.05) > WIDEST * alone.margin(0.05)
+    return Tests(*np.where(is_wider, alone, mixed)), np.where(is_wider, 0, weights)
 
 
 def _shifts(fit: Result, combinations: Array) -> pd.DataFrame:

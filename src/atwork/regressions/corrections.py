@@ -15,7 +15,7 @@ from atwork.formulas.grammar import FormulaError
 from atwork.mixed import means
 from atwork.mixed.debiasing import debias
 from atwork.mixed.result import Result
-from atwork.mixed.sample import Array
+from atwork.mixed.sample import Array, Family
 from atwork.regressions import families, run
 from atwork.regressions.claims import claims
 from atwork.regressions.filters import FilterError, filter_columns
@@ -57,9 +57,8 @@ class Labelling:
     def without_transcript(self, people: pl.Series, share: float, seed: int) -> list[str]:
         """They need no coding, so the sample gets its share of them by lot."""
         others = sorted({*people} - {*self.labels[WHO]})
-        return (
-            np.random.default_rng(seed).permutation(others).tolist()[: round(share * len(others))]
-        )
+        shuffled = np.random.default_rng(seed).permutation(others).tolist()
+        return shuffled[: round(share * len(others))]
 
 
 def correct_claims(
@@ -102,7 +101,7 @@ def correct_claims(
         fit = model.formula.text, model.family, model.listing.asks_about, points
         versions = ALGORITHM_VERSION, run.ALGORITHM_VERSION
         keys[name] = digest("correction", versions, fit, [*map(fingerprint, rows)])
-        tasks[keys[name]] = partial(corrected, model, rows, points)
+        tasks[keys[name]] = partial(corrected, *fit, rows)
     is_large = len(tables["subtask"]) >= run.ROWS_WORTH_SPREADING
     answers = run.cached_answers(tasks, Path(settings["cache_dir"]), is_large)
     rows_found = [row | answers.get(keys.get(name, b""), {}) for name, row in found.items()]
@@ -118,11 +117,13 @@ def _rows(model: Model, levels: Levels) -> pl.DataFrame:
     return families.with_numeric_outcome(model.formula, selection.rows)
 
 
-def corrected(model: Model, rows: list[pl.DataFrame], points: int) -> dict[str, Any]:
+def corrected(
+    formula: str, family: Family, only: str | None, points: int, rows: list[pl.DataFrame]
+) -> dict[str, Any]:
     """`rows` are the blind sample's by people, the same by suggestions, and then everyone's."""
     with threadpool_limits(1):
         try:
-            fits = [families.fit(model.formula.text, own, model.family, points) for own in rows]
+            fits = [families.fit(formula, own, family, points) for own in rows]
         except FormulaError as error:
             return {"reason": str(error)}
         blind, _, everyone = fits
@@ -130,7 +131,7 @@ def corrected(model: Model, rows: list[pl.DataFrame], points: int) -> dict[str, 
             return {"reason": f"The blind sample alone gives no estimate. {blind.reason}"}
         if blind.fixed_names != everyone.fixed_names:
             return {"reason": "The blind sample and the suggestions differ in a factor's levels."}
-        if not (alone := claims(blind, means.contrasts(blind), model.listing.asks_about)):
+        if not (alone := claims(blind, means.contrasts(blind), only)):
             return {}
         tests, weights = debias(*fits, _combinations(blind, alone))
     table = pd.DataFrame(alone).rename(columns={"ci_low": "blind_low", "ci_high": "blind_high"})

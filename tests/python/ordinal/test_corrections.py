@@ -81,6 +81,13 @@ def test_perfect_suggestions_give_everyones_estimate_and_constant_ones_the_sampl
     assert (useless["estimate"], useless["weight"]) == approx((slope(truth, score, IS_BLIND), 0))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_poor_suggestions_never_make_it_much_wider_than_the_sample_alone(correct, seed):
+    truth, noise, score = np.random.default_rng(seed).standard_t(3, (3, 120))
+    (claim,) = correct("score ~ count", truth, truth + noise, score=score)[0]["claims"]
+    assert claim["ci_high"] - claim["ci_low"] <= 1.1 * (claim["blind_high"] - claim["blind_low"])
+
+
 def test_a_difference_that_only_the_suggestions_make_is_not_claimed(correct):
     truth, arm = draws(4)[0], np.array(["a", "b", "c"])[np.arange(120) % 3]
     (found,) = correct("count ~ arm", truth, truth + 5 * (arm == "c"), arm=arm)
