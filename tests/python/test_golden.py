@@ -93,7 +93,7 @@ def correction(_):
     rows = pl.read_csv(Path(__file__).parent / "ordinal" / "data" / "sim_table3.csv")[::3]
     rows = rows.rename({"participant": "participant_id"})
     guessed = rows.with_columns(pl.col("in_transcript") * (pl.int_range(pl.len()) % 9 > 0))
-    formula = "quality ~ in_transcript + (1 | participant_id)"
+    formula = "quality ~ in_transcript + (1 + in_transcript | participant_id)"
     return corrections.corrected(formula, "ordinal", None, 7, [rows[:500], guessed[:500], guessed])
 
 

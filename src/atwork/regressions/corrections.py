@@ -126,14 +126,14 @@ def corrected(
             fits = [families.fit(formula, own, family, points) for own in rows]
         except FormulaError as error:
             return {"reason": str(error)}
-        blind, _, everyone = fits
+        blind, predicted, everyone = fits
         if not blind.converged:
             return {"reason": f"The blind sample alone gives no estimate. {blind.reason}"}
         if blind.fixed_names != everyone.fixed_names:
             return {"reason": "The blind sample and the suggestions differ in a factor's levels."}
         if not (alone := claims(blind, means.contrasts(blind), only)):
             return {}
-        tests, weights = debias(*fits, _combinations(blind, alone))
+        tests, weights = debias(blind, predicted, everyone, _combinations(blind, alone))
     table = pd.DataFrame(alone).rename(columns={"ci_low": "blind_low", "ci_high": "blind_high"})
     table = table.assign(**tests.table(0.05), p_value=tests.p_value, weight=weights)
     for _, pairs in table[table["kind"] == "contrast"].groupby("variable"):

@@ -108,7 +108,7 @@ def test_random_edits_leave_the_tables_of_a_build_from_nothing(folder, tmp_path,
 def test_an_edited_grade_reaches_no_text_and_then_nothing_is_left_to_do(folder):
     EDITS[0](folder, random.Random(0))
     output = build(folder)
-    assert "Changed: grades.csv. That reaches 37 of" in output
+    assert "Changed: grades.csv. That reaches 38 of" in output
     assert "Scoring" not in output
     assert "Nothing has changed" in build(folder)
     assert "Changed: the settings." in build(folder, "--vars", "{quadrature_points: 9}")

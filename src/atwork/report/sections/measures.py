@@ -52,8 +52,15 @@ def _coders(results: Results) -> list[Block]:
             f"""select {ALL}, alpha_per_code, n_codes, n_utterances, agreement, kappa, alpha
             from fct_code_reliability where code is null order by cohort nulls first"""
         ),
-        {"Cohort": str, "Alpha per code": decimal, "Codes": whole, "Utterances": whole}
-        | {"Pooled agreement": percent, "Pooled kappa": decimal, "Pooled alpha": decimal},
+        {
+            "Cohort": str,
+            "Alpha per code": decimal,
+            "Codes": whole,
+            "Utterances": whole,
+            "Pooled agreement": percent,
+            "Pooled kappa": decimal,
+            "Pooled alpha": decimal,
+        },
         "On utterances that several coders read. Alpha per code is the mean of each code's own "
         "Krippendorff's alpha. The pooled figures flatter, as they reward knowing which codes are "
         "common, and most decisions are that a code is absent.",
@@ -68,8 +75,14 @@ def _coders(results: Results) -> list[Block]:
             left join dim_subtasks on code = subtask_id
             where cohort is null order by outline_order, label"""
         ),
-        {"Code": str, "Name": str, "Times given": whole, "Agreement": percent}
-        | {"Cohen's kappa": decimal, "Krippendorff's alpha": decimal},
+        {
+            "Code": str,
+            "Name": str,
+            "Times given": whole,
+            "Agreement": percent,
+            "Cohen's kappa": decimal,
+            "Krippendorff's alpha": decimal,
+        },
     )
     folded: list[Block] = [Fold(by_code.caption, [by_code])] if isinstance(by_code, Table) else []
     return [coders, *folded] if results.has("stg_codes") else []

@@ -21,9 +21,17 @@ def suggestion_agreement(results: Results) -> list[Block]:
             from fct_suggestion_agreement where code is null
             order by kind desc, sample, rater desc"""
         ),
-        {"Kind": str.capitalize, "Blind readers": SAMPLES.__getitem__}
-        | {"Compared": RATERS.__getitem__, "Alpha per code": two, **INTERVAL, "F1 per code": two}
-        | {"Codes": whole, "People": whole, "Chosen / given": two},
+        {
+            "Kind": str.capitalize,
+            "Blind readers": SAMPLES.__getitem__,
+            "Compared": RATERS.__getitem__,
+            "Alpha per code": two,
+            **INTERVAL,
+            "F1 per code": two,
+            "Codes": whole,
+            "People": whole,
+            "Chosen / given": two,
+        },
         "Means over the codes that the blind coders gave. A person's suggestions were made without "
         "their own codes. Base rates guess at random, as often as a speaker has the code in the "
         "other transcripts. The intervals resample people, and need five of them.",
@@ -46,9 +54,18 @@ def suggestion_agreement(results: Results) -> list[Block]:
             from figures inner join {results.codes} using (code)
             left join dim_subtasks on code = subtask_id order by outline_order, label"""
         ),
-        {"Code": str, "Name": str, "Given": whole, "Chosen": whole, "Alpha": two, **INTERVAL}
-        | {"F1": two, "Base rates' alpha": two}
-        | {"Alpha where several read": two, "Coders' alpha there": two},
+        {
+            "Code": str,
+            "Name": str,
+            "Given": whole,
+            "Chosen": whole,
+            "Alpha": two,
+            **INTERVAL,
+            "F1": two,
+            "Base rates' alpha": two,
+            "Alpha where several read": two,
+            "Coders' alpha there": two,
+        },
         "An interval needs five people who have the code, and both a match and a clash.",
     )
     if isinstance(means, Text) or not isinstance(by_code, Table):
