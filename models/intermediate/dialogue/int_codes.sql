@@ -28,16 +28,17 @@ select
     utterances.step,
     is_subtask,
     list_sort(list(distinct coder)) as coders
-from {{ ref('stg_codes') }} as codes
+from {{ ref('stg_codes') }}
 inner join readings using (participant_id, turn, speaker, coder, is_subtask)
 inner join {{ ref('int_utterances') }} as utterances using (participant_id, turn, speaker)
 left join settlements using (participant_id, turn, speaker, code)
 anti join stand_ins using (participant_id, turn, speaker, is_subtask)
 group by all
-having coalesce(
-    bool_or(settlements.applies),
-    {{ setting('coder_rule') }} != 'majority' or count(distinct coder) > max(n_readers) / 2
-)
+having
+    coalesce(
+        bool_or(settlements.applies),
+        {{ setting('coder_rule') }} != 'majority' or count(distinct coder) > max(n_readers) / 2
+    )
 
 union all
 select distinct

@@ -28,7 +28,8 @@ listed as (
         'atwork' as source,
         name as source_name,
         is_text,
-        if(is_coded and name not in (select grades.grade from grades), 'subtask', null) as code_kind,
+        if(is_coded and name not in (select grades.grade from grades), 'subtask', null)
+            as code_kind,
         description
     from measures
     union all by name

@@ -19,7 +19,7 @@ utterances as (
 ),
 
 blind as (
-    select distinct participant_id, readings.is_subtask
+    select participant_id, readings.is_subtask
     from {{ ref('int_readings') }} as readings
     inner join utterances using (participant_id, turn, speaker)
     where readings.is_counted and readings.is_blind
@@ -38,7 +38,8 @@ labels as (
         count(blind.participant_id) > 0 as is_blind
     from utterances
     cross join kinds
-    left join {{ ref('int_readings') }} as readings using (participant_id, turn, speaker, is_subtask)
+    left join {{ ref('int_readings') }} as readings
+        using (participant_id, turn, speaker, is_subtask)
     left join blind using (participant_id, is_subtask)
     group by participant_id, turn, speaker, is_subtask, kinds.kind
 )

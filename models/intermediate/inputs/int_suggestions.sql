@@ -4,7 +4,7 @@ with lines as (
         unnest(atwork_seed_rows(
             if(
                 {{ setting('use_suggestions') }}
-                or exists (select 1 from {{ ref('int_readings') }} as readings where readings.is_blind),
+                or (select bool_or(readings.is_blind) from {{ ref('int_readings') }} as readings),
                 'seeds/suggestions.csv', null
             ),
             [

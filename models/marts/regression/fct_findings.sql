@@ -21,7 +21,8 @@ judged as (
         claims.* replace (
             {% for name in ['estimate', 'ci_low', 'ci_high', 'df', 'p_value'] %}
                 if(corrections.model is null, claims.{{ name }}, corrected.{{ name }})
-                    as {{ name }}{{ ',' if not loop.last }}
+                    as {{ name }}
+                {{ ',' if not loop.last }}
             {% endfor %}
         ),
         case
