@@ -33,7 +33,10 @@ BELIEFS = {
     "letters_of_name_if_rare": 0.1,
     "share_of_name_if_rare": 0.2,
 }
-OWN_SIGNS = ("best", "whole")
+OWN_SIGNS = (
+    "best", "whole", "best_by_meaning", "best_by_wording", "words",
+    "meaning_of_wording", "meaning_of_name", "letters_of_name", "share_of_name",
+)  # fmt: skip
 SHARED_PENALTY, OWN_PENALTY, LEVEL_PENALTY = 3.0, 10.0, 0.01
 MOST_CELLS = 400_000
 MOST_GUESSED_SHARE = 0.1

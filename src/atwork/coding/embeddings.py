@@ -21,6 +21,8 @@ Matrix = NDArray[np.float32]
 
 
 class Embeddings(NamedTuple):
+    """The first half of a row is the model's vector, and the second is from its middle layer."""
+
     sentences: Matrix
     wordings: Matrix  # each code's name and description
     names: Matrix
@@ -44,10 +46,10 @@ def _embed(groups: Sequence[list[str]], session: Session) -> Matrix:
     The key has the participant, so that what two people both said is erased with each. It lacks
     the precision, which takes seconds to find out and moves a vector very little.
     """
-    keys = [digest("vectors", session.revisions[ROLE], session.participant, g) for g in groups]
+    keys = [digest("deep", session.revisions[ROLE], session.participant, g) for g in groups]
     known = session.cache.get_many(keys)
     if missing := {key: group for key, group in zip(keys, groups, strict=True) if key not in known}:
-        vectors = session.embed([text for group in missing.values() for text in group])
+        vectors = session.embed([text for group in missing.values() for text in group], deep=True)
         parts = np.split(vectors.astype(STORED), np.cumsum(list(map(len, missing.values())))[:-1])
         fresh = {key: part.tobytes() for key, part in zip(missing, parts, strict=True)}
         session.cache.put_many(fresh)

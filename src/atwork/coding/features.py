@@ -61,9 +61,13 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
 
     groups = texts, [code.wording for code in material.codes], [c.name for c in material.codes]
     words, letters = _terms(groups)
-    content = {"meaning": embeddings, "words": words, "letters": letters}
+    meaning, form = zip(*(np.hsplit(table, 2) for table in embeddings), strict=True)
+    said, wordings, names = map(np.ascontiguousarray, meaning)
+    # A middle layer's vectors all point much the same way, until their mean is taken off.
+    forms = [normalize(table - form[0].mean(0)) for table in form]
+    content = {"meaning": [said, wordings], "form": forms, "words": words, "letters": letters}
     pooled = {name: normalize(pool @ tables[0]) for name, tables in content.items()}
-    said, whole, every = embeddings.sentences, pooled["meaning"], np.arange(len(counts))
+    whole, every = pooled["meaning"], np.arange(len(counts))
 
     people = material.people
     before, after = _neighbours(people, -1), _neighbours(people, 1)
@@ -96,8 +100,8 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
         Part("shape", echoes, owners),
     ]
     likenesses = {
-        "meaning_of_wording": _centred(said @ embeddings.wordings.T),
-        "meaning_of_name": _centred(said @ embeddings.names.T),
+        "meaning_of_wording": _centred(said @ wordings.T),
+        "meaning_of_name": _centred(said @ names.T),
         "letters_of_wording": _centred((letters[0] @ letters[1].T).toarray()),
         "letters_of_name": _centred((letters[0] @ letters[2].T).toarray()),
         "share_of_name": _centred((letters[0].sign() @ letters[2].power(2).T).toarray()) * 0.4,

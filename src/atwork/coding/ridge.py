@@ -15,7 +15,7 @@ from atwork.coding.passes import Pass
 CONTEXT = {"before": 0.2, "after": 0.03, "whole": 0.1, "replied_to": 0.05, "position": 0.1}
 MEANING = {"meaning": 1.3, "shape": 0.15} | CONTEXT
 WORDING = {"words": 2.0, "letters": 0.8, "shape": 0.15}
-ALL = MEANING | {"words": 0.5, "letters": 0.8}
+ALL = MEANING | {"meaning": 0.8, "form": 1.5, "words": 0.5, "letters": 0.8}
 CONSTANT, PENALTY = 0.3, 1.0
 # Solving costs the cube of this. Scoring with the solution is linear in the study's size.
 MOST_EXAMPLES = 3000

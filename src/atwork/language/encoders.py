@@ -13,7 +13,7 @@ import transformers
 from numpy.typing import NDArray
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from sentence_transformers.util import batch_to_device
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, pad
 
 from atwork.errors import AtworkError
 from atwork.language import packed
@@ -147,6 +147,39 @@ class Embedder(_Encoder):
         return normalize(outputs["sentence_embedding"][:, : self.model.truncate_dim].float())
 
 
+class DeepEmbedder(Embedder):
+    """Each row is the model's vector, then one from its middle layer, padded to the same width.
+
+    The last layer keeps a text's topic. The middle one still has its wording and grammar.
+    """
+
+    def __init__(self, model: Any, device: str, precision: str) -> None:
+        super().__init__(model, device, precision)
+        self.network.config.output_hidden_states = True
+
+    def _packed_rows(self, encoder: packed.PackedEncoder, batch: list[Tokens]) -> torch.Tensor:
+        states, lengths = list(encoder.states(batch)), [len(tokens.ids) for tokens in batch]
+        last = torch.stack([state.mean(0) for state in states[-1].float().split(lengths)])
+        return _beside(normalize(last), _middle(states).split(lengths))
+
+    def _stock_rows(self, outputs: dict[str, Any]) -> torch.Tensor:
+        padded = zip(
+            _middle(outputs["all_layer_embeddings"][1:]), outputs["attention_mask"], strict=True
+        )
+        return _beside(super()._stock_rows(outputs), [state[mask > 0] for state, mask in padded])
+
+
+def _middle(layers: Sequence[torch.Tensor]) -> torch.Tensor:
+    return layers[(len(layers) - 1) // 2].float()
+
+
+def _beside(vectors: torch.Tensor, states: Sequence[torch.Tensor]) -> torch.Tensor:
+    """The largest values keep a telling word, which a long sentence's mean would drown."""
+    pooled = normalize(torch.stack([state.mean(0) + state.amax(0) / 2 for state in states]))
+    width = max(vectors.shape[1], pooled.shape[1])
+    return torch.hstack([pad(rows, (0, width - rows.shape[1])) for rows in (vectors, pooled)])
+
+
 def _load(loader: Any, checkpoint: Checkpoint) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -170,6 +203,9 @@ def load_scorer(name: str, revision: str, precision: str, device: str) -> PairSc
 
 
 @cache
-def load_embedder(name: str, revision: str, precision: str, device: str) -> Embedder:
+def load_embedder(
+    name: str, revision: str, precision: str, device: str, deep: bool = False
+) -> Embedder:
     checkpoint = locate(name, "embedding_model", revision)
-    return Embedder(_load(SentenceTransformer, checkpoint), device, precision)
+    kind = DeepEmbedder if deep else Embedder
+    return kind(_load(SentenceTransformer, checkpoint), device, precision)

@@ -4,7 +4,8 @@ Dense layers see one tall matrix and attention sees each sequence alone. A seque
 result therefore does not depend on its batch, which is what makes caching sound.
 """
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -117,6 +118,10 @@ class PackedEncoder:
 
     def __call__(self, batch: Sequence[Tokens], first_only: bool) -> Tensor:
         """The last hidden state: a row per token, or per sequence with `first_only`."""
+        return deque(self.states(batch, first_only), maxlen=1)[0].float()
+
+    def states(self, batch: Sequence[Tokens], first_only: bool = False) -> Iterator[Tensor]:
+        """The hidden state after each layer."""
         lengths = [len(tokens.ids) for tokens in batch]
         hidden = self.embeddings(
             input_ids=torch.tensor([[token for tokens in batch for token in tokens.ids]]),
@@ -125,5 +130,6 @@ class PackedEncoder:
         )
         hidden = _filled(hidden[0].to(self.dtype))
         for layer in self.layers:
-            hidden = layer(hidden, lengths, first_only and layer is self.layers[-1])
-        return hidden[: len(batch) if first_only else sum(lengths)].float()
+            is_cut = first_only and layer is self.layers[-1]
+            hidden = layer(hidden, lengths, is_cut)
+            yield hidden[: len(batch) if is_cut else sum(lengths)]

@@ -90,8 +90,8 @@ class Session:
         table = np.frombuffer(b"".join(map(known.__getitem__, keys)), "<f4,?")
         return table["f0"], table["f1"]
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        embedder = self._load("embedding_model")
+    def embed(self, texts: Sequence[str], deep: bool = False) -> NDArray[np.float32]:
+        embedder = self._load("embedding_model", deep)
         distinct, places = np.unique(np.array(texts, dtype=object), return_inverse=True)
         vectors = [
             embedder.embed(distinct[start : start + TEXTS_PER_CALL].tolist(), self.threads)
@@ -99,13 +99,13 @@ class Session:
         ]
         return np.concatenate(vectors)[places]
 
-    def _load(self, role: str) -> Any:
+    def _load(self, role: str, *options: Any) -> Any:
         from atwork.language import devices, encoders
 
         loader = encoders.load_scorer if role == "similarity_model" else encoders.load_embedder
         device = devices.choose_device(self.settings["device"])
         with encoders.ONE_AT_A_TIME:
-            return loader(self.settings[role], *self.identity(role), device)
+            return loader(self.settings[role], *self.identity(role), device, *options)
 
 
 def _pair_key(model: bytes, pair: Pair) -> bytes:

@@ -113,6 +113,24 @@ def test_an_embedder_gives_the_librarys_vectors(tmp_path, pooling, dense, option
     assert ours.embed(TEXTS) == pytest.approx(stock, abs=1e-5)
 
 
+@pytest.mark.parametrize("is_packed", [True, False])
+def test_deep_vectors_are_the_librarys_and_its_middle_layers(tmp_path, is_packed):
+    plain = save_stand_ins(tmp_path)["embedding_model"]
+    config = BertConfig.from_pretrained(plain, num_hidden_layers=4)
+    (network := AutoModel.from_config(config).eval()).save_pretrained(plain)
+    steps = [modules.Transformer(plain), modules.Pooling(16, "mean"), modules.Dense(16, 8)]
+    model = SentenceTransformer(modules=steps[: 2 if is_packed else 3])
+    model.save(str(tmp_path / "own"), create_model_card=False)
+    ours = session(tmp_path, {"embedding_model": str(tmp_path / "own")}, precision="float32")
+    for text, row in zip(TEXTS, ours.embed(TEXTS, deep=True), strict=True):
+        tokens = model.tokenizer(text, truncation=True, return_tensors="pt")
+        states = network(**tokens, output_hidden_states=True).hidden_states[2][0].detach().numpy()
+        middle = states.mean(0) + states.max(0) / 2
+        last = model.encode(text, normalize_embeddings=True)
+        expected = [*last, *[0] * (16 - len(last)), *middle / np.linalg.norm(middle)]
+        assert row == pytest.approx(expected, abs=1e-5)
+
+
 def test_another_pooling_is_another_revision(tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     model = SentenceTransformer(save_stand_ins(tmp_path)["embedding_model"])
