@@ -61,11 +61,10 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
 
     groups = texts, [code.wording for code in material.codes], [c.name for c in material.codes]
     words, letters = _terms(groups)
-    meaning, form = zip(*(np.hsplit(table, 2) for table in embeddings), strict=True)
-    said, wordings, names = map(np.ascontiguousarray, meaning)
+    (said, middle), (wordings, _), (names, _) = (np.hsplit(table, 2) for table in embeddings)
     # A middle layer's vectors all point much the same way, until their mean is taken off.
-    forms = [normalize(table - form[0].mean(0)) for table in form]
-    content = {"meaning": [said, wordings], "form": forms, "words": words, "letters": letters}
+    form = [normalize(middle - middle.mean(0)), None]  # a description's form is no example's
+    content = {"meaning": [said, wordings], "form": form, "words": words, "letters": letters}
     pooled = {name: normalize(pool @ tables[0]) for name, tables in content.items()}
     whole, every = pooled["meaning"], np.arange(len(counts))
 
