@@ -32,9 +32,10 @@ BELIEFS = {
     "letters_of_wording_if_rare": 0.2,
     "letters_of_name_if_rare": 0.1,
     "share_of_name_if_rare": 0.2,
+    "vote": 1.0,
 }
 OWN_SIGNS = (
-    "best", "whole", "best_by_meaning", "best_by_wording", "words",
+    "best", "whole", "best_by_meaning", "best_by_wording", "words", "vote",
     "meaning_of_wording", "meaning_of_name", "letters_of_name", "share_of_name",
 )  # fmt: skip
 SHARED_PENALTY, OWN_PENALTY, LEVEL_PENALTY = 3.0, 10.0, 0.01
@@ -49,31 +50,41 @@ def probabilities(
     coded: Pass,
     folds: Numbers,
     scores: Scores,
+    votes: Table | None = None,
 ) -> Table:
-    """A row for each utterance, of which only the open ones are out of sample."""
-    labels, speakers = coded.by_utterance, material.speakers
+    """A row for each utterance, of which only the open ones are out of sample.
+
+    `votes` are a chat model's, as 1 or 0. Only rows that are not open may be NaN, for no answer.
+    """
+    labels, speakers = coded.by_utterance & coded.is_example[:, None], material.speakers
     signs = _signs(material, features, coded, folds, scores)
+    teaches = coded.is_example & np.isin(speakers, speakers[labels.any(1)])
+    if votes is not None:
+        signs["vote"] = 4 * np.nan_to_num(votes)
+        teaches &= ~np.isnan(votes).any(1)
     logits = sum(
         (BELIEFS.get(name, 0) * sign for name, sign in signs.items()), np.zeros(labels.shape)
     )
-    has_codes = np.isin(speakers, speakers[labels.any(1)])
-    if has_codes.any():
-        logits = _corrected(logits, signs, labels, np.flatnonzero(coded.is_example & has_codes))
+    if teaches.any():
+        logits = _corrected(logits, signs, labels, np.flatnonzero(teaches))
     for speaker in np.unique(speakers[coded.is_open]):
         own, seen = coded.is_open & (speakers == speaker), coded.is_example & (speakers == speaker)
-        share = _expected_share(logits[own], labels[seen], np.diff(material.starts)[own])
-        logits[own] += shift_to(logits[own], share)
+        # With nothing coded, the chat model's count is the guess, or else longer texts get more.
+        if votes is None:
+            guess = np.sqrt(np.diff(material.starts)[own]).mean() / labels.shape[1]
+            guess = min(guess, MOST_GUESSED_SHARE)
+        else:
+            guess = (votes[own].sum() + 0.1) / (votes[own].size + 0.2)
+        logits[own] += shift_to(logits[own], _expected_share(logits[own], labels[seen], guess))
     return expit(logits)
 
 
-def _expected_share(logits: Table, seen: NDArray[np.bool_], n_sentences: Numbers) -> float:
+def _expected_share(logits: Table, seen: NDArray[np.bool_], guess: float) -> float:
     """A fit on few codes misjudges how many to expect, so until then plain counting leads."""
     if n_coded := seen.any(1).sum():
         trust = n_coded / (n_coded + UTTERANCES_FOR_TRUST)
         return trust * expit(logits).mean() + (1 - trust) * seen.mean()
-    # With nothing to count, guess more for longer texts, and fewer for each read in vain.
-    guess = min(np.sqrt(n_sentences).mean() / seen.shape[1], MOST_GUESSED_SHARE)
-    return guess / (len(seen) + 1)
+    return guess / (len(seen) + 1)  # fewer for each that was read in vain
 
 
 def _corrected(
@@ -93,7 +104,8 @@ def _corrected(
     for slope, sign in zip(slopes, shared, strict=True):
         logits += slope * sign
     for code in range(labels.shape[1]):
-        own = np.column_stack([*(centred[name][:, code] for name in OWN_SIGNS), shared[-1][:, 0]])
+        columns = [sign[:, code] for name, sign in centred.items() if name in OWN_SIGNS]
+        own = np.column_stack([*columns, shared[-1][:, 0]])
         penalty = np.full(own.shape[1], OWN_PENALTY)
         logits[:, code] += own @ corrections(
             own[examples], truth[:, code], logits[examples, code], penalty

@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from atwork.coding.embeddings import ROLE, embed_material
 from atwork.coding.material import Material, Place, read_material
@@ -21,12 +21,15 @@ from atwork.study.seeds import column_name
 from atwork.study.settings import settings_table
 from atwork.terminal import say
 
+if TYPE_CHECKING:  # its client takes a second to import
+    from atwork.coding.chat_server import ChatServer
+
 COLUMNS = (*Place._fields, *Suggestion._fields[1:], "model")
 SETTINGS = (ROLE, "device", "cache_dir", "coder_rule")
 FEW_CODES = 30  # below which the probabilities rest mostly on names and descriptions
 
 
-def suggest_study(folder: Path) -> list[str]:
+def suggest_study(folder: Path, chat: "ChatServer | None" = None) -> list[str]:
     """Replace seeds/suggestions.csv, and give a summary."""
     with folders.exclusive(folder):
         store.recover(folder)
@@ -47,11 +50,12 @@ def suggest_study(folder: Path) -> list[str]:
         suggestions = []
         if any(coded.is_open.any() for coded in both):
             say(f"Embedding {material.starts[-1]:,} sentences, less what the cache holds.")
-            suggester = Suggester(material, embed_material(material, Session(settings)))
+            suggester = _suggester(material, settings, chat)
             say("Learning from the codes.")
             suggestions = [found for coded in both for found in suggester.suggest(coded)]
-        model = settings[ROLE]  # a folder's path stays private
-        content = _render(suggestions, Path(model).name if Path(model).is_absolute() else model)
+        names = [settings[ROLE], *([chat.model] if chat else [])]  # a folder's path stays private
+        model = " + ".join(Path(name).name if Path(name).is_absolute() else name for name in names)
+        content = _render(suggestions, model)
         hide_suggestions_from_dbt(folder)
         store.commit(folder, {SUGGESTIONS: content})
     return [
@@ -59,6 +63,17 @@ def suggest_study(folder: Path) -> list[str]:
         f"Wrote {len(suggestions):,} rows to {folder / SUGGESTIONS}. "
         "They are model-labelled, and count in no result.",
     ]
+
+
+def _suggester(
+    material: Material, settings: dict[str, Any], chat: "ChatServer | None"
+) -> Suggester:
+    embeddings = embed_material(material, Session(settings))
+    if chat is None:
+        return Suggester(material, embeddings)
+    from atwork.coding.chat import ChatSuggester
+
+    return ChatSuggester(material, embeddings, chat, settings["cache_dir"])
 
 
 def _refuse_to_overwrite(path: Path) -> None:

@@ -37,12 +37,15 @@ class Suggester:
 
     def suggest(self, coded: Pass) -> list[Suggestion]:
         """Each open utterance's chosen codes, and at least its five likeliest."""
+        return self._suggest(coded)
+
+    def _suggest(self, coded: Pass, votes: Table | None = None) -> list[Suggestion]:
         if not coded.is_open.any():
             return []
         material, features = self.material, self.features
         folds = _folds(material.people, coded.is_example)
         scores = score_all(features, coded, folds)
-        chances = probabilities(material, features, coded, folds, scores)
+        chances = probabilities(material, features, coded, folds, scores, votes)
         chosen = np.zeros(chances.shape, bool)
         for speaker in np.unique(material.speakers):
             own = coded.is_open & (material.speakers == speaker)
