@@ -20,7 +20,7 @@ for a research study. You get a passage as JSON: its "speaker", its "text", and 
 
 List each of the codes below that applies to "text", once, and prefer the most specific. With \
 each, give a short quote that shows it, copied exactly from "text". If none applies, give an empty \
-list. Reply in JSON alone: {"codes": [{"code": "...", "quote": "..."}]}
+list. Reply in JSON alone: an object whose "codes" is a list of objects with a "code" and a "quote".
 
 The codes:
 """
