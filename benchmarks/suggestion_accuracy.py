@@ -30,6 +30,7 @@ class Accuracy(NamedTuple):
     f1_per_code: float
     in_top_five: float
     count_ratio: float
+    rare_count_ratio: float  # for the rarer half of the codes
     calibration_error: float
 
 
@@ -54,6 +55,7 @@ def accuracy(study: Path, truth: Rows, people: list[str]) -> Accuracy:
     n_true, n_chosen, n_right = (
         Counter(frame["code"]) for frame in (true, chosen, chosen.filter("is_true"))
     )
+    rare = sorted(n_true, key=lambda code: (-n_true[code], code))[len(n_true) // 2 :]
     gaps = rows.group_by((pl.col("probability") * N_BINS).floor().clip(0, N_BINS - 1)).agg(
         gap=(pl.col("probability") - pl.col("is_true")).sum().abs()
     )
@@ -62,6 +64,7 @@ def accuracy(study: Path, truth: Rows, people: list[str]) -> Accuracy:
         float(np.mean([2 * n_right[code] / (n_true[code] + n_chosen[code]) for code in n_true])),
         rows.filter(pl.col("rank") < 5)["is_true"].sum() / len(true),
         len(chosen) / len(true),
+        sum(n_chosen[code] for code in rare) / sum(n_true[code] for code in rare),
         gaps["gap"].sum() / len(rows),
     )
 
