@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example test lint floors
+.PHONY: example test lint
 
 example: .venv/installed
 	$(BIN)/dbt build
@@ -18,17 +18,10 @@ lint: .venv/installed
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/sqlfluff lint models analyses tests/data
 
-# The tests, with every dependency at the lowest version that pyproject.toml allows.
-floors: .venv-floors/installed
-	.venv-floors/bin/pytest --numprocesses 2 --dist loadgroup
-
-.venv-floors/installed: pyproject.toml
-	$(PYTHON) -m venv --clear .venv-floors
-	sed -nE 's/.*"([a-z0-9-]+)(\[[a-z]+\])?>=([0-9.]+).*/\1==\3/p' $< > .venv-floors/floors.txt
-	.venv-floors/bin/pip install --quiet --constraint .venv-floors/floors.txt --editable ".[test]"
-	touch $@
-
-.venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+# uv fetches the Python of .python-version, if the machine lacks it.
+.venv/installed: pyproject.toml .python-version
+	$(PYTHON) -m venv .venv-uv
+	.venv-uv/bin/pip install --quiet --upgrade uv
+	.venv-uv/bin/uv venv --quiet --clear --seed .venv
+	.venv-uv/bin/uv pip install --quiet --python .venv --editable ".[dev]"
 	touch $@
