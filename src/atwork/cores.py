@@ -9,12 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 MOST_HELPERS = 3
 IDLE_SECONDS = 60  # after which a helper ends, even if its parent was killed
 
-T = TypeVar("T")
 
 _imports_while_waiting: list[str] = []
 
@@ -64,7 +63,7 @@ def import_ahead(*modules: str, here_too: Sequence[str] = ()) -> None:
         helper.submit(_import, modules)
 
 
-def where_imported(work: Callable[..., T], *arguments: Any) -> T:
+def where_imported[T](work: Callable[..., T], *arguments: Any) -> T:
     """Do the work in the helper that imported ahead, or else here."""
     if _helpers.cache_info().currsize and _helpers():
         answer = _helpers()[0].submit(work, *arguments)
@@ -74,7 +73,7 @@ def where_imported(work: Callable[..., T], *arguments: Any) -> T:
     return work(*arguments)
 
 
-def spread(tasks: Sequence[Callable[[], T]], is_worthwhile: bool = True) -> Iterator[T]:
+def spread[T](tasks: Sequence[Callable[[], T]], is_worthwhile: bool = True) -> Iterator[T]:
     """Each task's result, in order. This process and its helpers take the next one when free.
 
     A helper takes a while to start, which little work does not repay.

@@ -136,7 +136,7 @@ class Ledger:
             [relations],
         ).fetchall()
         tables = {relation: columns for relation, is_view, columns in found if not is_view}
-        query = " union all ".join(map(_summing, tables, tables.values()))
+        query = " union all ".join(map(_summing, tables, tables.values(), strict=True))
         sums = self.database.execute(query).fetchall() if tables else []
         views: dict[str, str | None] = {relation: None for relation, is_view, _ in found if is_view}
         return views | {name: digest(tables[name], rows).hex() for name, *rows in sums}

@@ -70,7 +70,7 @@ def _vars_alone(arguments: Sequence[str]) -> dict[str, Any] | None:
         case ["--vars", text]:
             try:
                 return dict(yaml.safe_load(text))
-            except (yaml.YAMLError, TypeError, ValueError):
+            except yaml.YAMLError, TypeError, ValueError:
                 return None  # dbt says what is wrong
     return None
 

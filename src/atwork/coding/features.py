@@ -46,7 +46,7 @@ class Level(NamedTuple):
 class Features(NamedTuple):
     sentences: Level
     utterances: Level
-    n_words: NDArray[np.float64]  # of each utterance
+    n_words: NDArray[np.int64]  # of each utterance
     likenesses: dict[str, Matrix]  # of each utterance's likest sentence to each code
     likeness: Matrix  # their sum, for each sentence
 
@@ -64,7 +64,12 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
     (said, middle), (wordings, _), (names, _) = (np.hsplit(table, 2) for table in embeddings)
     # A middle layer's vectors all point much the same way, until their mean is taken off.
     form = [normalize(middle - middle.mean(0)), None]  # a description's form is no example's
-    content = {"meaning": [said, wordings], "form": form, "words": words, "letters": letters}
+    content: dict[str, list[Any]] = {
+        "meaning": [said, wordings],
+        "form": form,
+        "words": words,
+        "letters": letters,
+    }
     pooled = {name: normalize(pool @ tables[0]) for name, tables in content.items()}
     whole, every = pooled["meaning"], np.arange(len(counts))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,6 @@ SPEAKERS = ("user", "assistant")
 WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})([.,]0{1,2})?")
 
 Cells = dict[str, str | None]
-T = TypeVar("T")
 
 
 class Place(NamedTuple):
@@ -114,7 +113,7 @@ def read_material(folder: Path) -> Material:
     return Material(kept, _read_codes(folder), frozenset(people), excluded)
 
 
-def rows_of(folder: Path, seed: str, convert: Callable[[Cells], T]) -> Iterator[T]:
+def rows_of[T](folder: Path, seed: str, convert: Callable[[Cells], T]) -> Iterator[T]:
     """An absent seed has no rows, and a faulty row is an error."""
     for path in (path for path in seed_files(folder) if path.stem.lower() == seed):
         found = read_seed(path)

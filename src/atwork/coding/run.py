@@ -28,7 +28,7 @@ SETTINGS = (ROLE, "device", "cache_dir", "coder_rule")
 FEW_CODES = 30  # below which the probabilities rest mostly on names and descriptions
 
 
-def suggest_study(folder: Path, chat: "ChatServer | None" = None) -> list[str]:
+def suggest_study(folder: Path, chat: ChatServer | None = None) -> list[str]:
     """Replace seeds/suggestions.csv, and give a summary."""
     with folders.exclusive(folder):
         store.recover(folder)
@@ -66,9 +66,7 @@ def suggest_study(folder: Path, chat: "ChatServer | None" = None) -> list[str]:
     ]
 
 
-def _suggester(
-    material: Material, settings: dict[str, Any], chat: "ChatServer | None"
-) -> Suggester:
+def _suggester(material: Material, settings: dict[str, Any], chat: ChatServer | None) -> Suggester:
     embeddings = embed_material(material, Session(settings))
     if chat is None:
         return Suggester(material, embeddings)

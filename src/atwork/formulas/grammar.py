@@ -137,7 +137,7 @@ class Expression:
                 continue
             try:
                 ast.literal_eval(option)
-            except (ValueError, TypeError):
+            except ValueError, TypeError:
                 raise self._fault(f"{ast.unparse(option)} is not a plain value") from None
         if any(named.arg is None or named.arg.startswith("_") for named in call.keywords):
             raise self._fault("its options must have plain names")

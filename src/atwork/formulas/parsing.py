@@ -58,7 +58,7 @@ class ModelFormula:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(self.outcome_columns + self.predictors + self.group_columns))
 
-    def nested_in(self, other: "ModelFormula") -> bool:
+    def nested_in(self, other: ModelFormula) -> bool:
         """Whether the other model has all of this one's terms, and more."""
         return self.outcome == other.outcome and self._terms() < other._terms()
 

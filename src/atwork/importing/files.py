@@ -176,7 +176,7 @@ def parse_xml(content: bytes) -> Element:
 class Archive:
     """A zip file. Sizes are checked before unpacking, and `zipfile` holds members to them."""
 
-    def __init__(self, file: Path | IO[bytes], outer: "Archive | None" = None) -> None:
+    def __init__(self, file: Path | IO[bytes], outer: Archive | None = None) -> None:
         with _unzipping():
             self._zip = zipfile.ZipFile(file)
         self._root: Archive = outer._root if outer else self
@@ -189,7 +189,7 @@ class Archive:
         if len(self.members) > MAX_MEMBERS:
             raise AtworkError(f"it holds more than the limit of {MAX_MEMBERS:,} files.")
 
-    def __enter__(self) -> "Archive":
+    def __enter__(self) -> Archive:
         return self
 
     def __exit__(self, *_: object) -> None:

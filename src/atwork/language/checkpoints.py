@@ -84,7 +84,7 @@ def _modules(folder: Path) -> list[tuple[str, Path]]:
     try:
         steps = json.loads((folder / MODULES).read_bytes())
         return [(step["type"].rpartition(".")[2], folder / step["path"]) for step in steps]
-    except (OSError, ValueError, LookupError):  # a plain network, or damage that loading names
+    except OSError, ValueError, LookupError:  # a plain network, or damage that loading names
         return [("Transformer", folder)]
 
 

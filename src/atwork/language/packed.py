@@ -45,7 +45,7 @@ def has_fast_bfloat16() -> bool:
         with torch.no_grad():
             expected = functional.gelu(linear(rows))
             return torch.allclose(_fused(linear, gelu=True)(rows), expected, atol=0.01)
-    except (AttributeError, RuntimeError, TypeError):
+    except AttributeError, RuntimeError, TypeError:
         return False
 
 

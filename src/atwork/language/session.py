@@ -62,7 +62,7 @@ class Session:
             for role, name in names.items()
         ]
 
-    def scorer(self) -> "PairScorer":
+    def scorer(self) -> PairScorer:
         return self._load("similarity_model")
 
     def score(self, pairs: Sequence[Pair]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

@@ -16,7 +16,7 @@ from atwork.mixed.scaling import Parameters, Scaling
 from atwork.mixed.secant import nudges, starting_roots, summit
 
 
-def estimate(sample: Sample, start: Parameters | None) -> "LinearEstimate":
+def estimate(sample: Sample, start: Parameters | None) -> LinearEstimate:
     """Raises NoEstimate."""
     if problem := structural_problem(sample):
         raise NoEstimate("not_estimable", problem)

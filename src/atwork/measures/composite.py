@@ -56,7 +56,7 @@ def fit_scale(measures: pl.DataFrame, semantic_measure: str, steepness: float | 
     lower, centre, upper = np.quantile(values, [0.25, 0.5, 0.75])
     if steepness is None:
         spread = upper - lower if upper - lower > NO_SPREAD else _std_dev(values)
-        steepness = 2 * np.log(3) / spread if spread > NO_SPREAD else 0.0
+        steepness = float(2 * np.log(3) / spread) if spread > NO_SPREAD else 0.0
     components = _components(rows, column, centre, steepness)
     std_devs = _std_dev(components)
     if (used := std_devs > NO_SPREAD).any():

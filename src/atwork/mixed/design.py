@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from atwork.formulas.grammar import Expression, FormulaError
 from atwork.formulas.parsing import ModelFormula, RandomPart, columns_of, require_columns
 from atwork.mixed.sample import Array, Family, Grouping, Sample
 
-Frame: TypeAlias = pl.DataFrame | pd.DataFrame
+type Frame = pl.DataFrame | pd.DataFrame
 MAX_EFFECTS = 12  # of all the random parts together
 
 
@@ -70,7 +70,7 @@ def build(
             formula, data, dropped, Sample(family, none, empty, empty, [], (), nobody), ()
         )
 
-    (x, fixed_names), *random = map(_with_single_levels, matrices, specs)
+    (x, fixed_names), *random = map(_with_single_levels, matrices, specs, strict=True)
     parts = tuple(
         Grouping.of(part.name, group_labels(part, data), _lower_intercept(part, names))
         for part, (_, names) in zip(formula.random, random, strict=True)

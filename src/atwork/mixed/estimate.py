@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -58,7 +58,7 @@ class Estimate(ABC):
         self.is_robust = self.sample.is_clustered
 
     @abstractmethod
-    def refit(self, sample: Sample, start: Parameters | None) -> "Estimate":
+    def refit(self, sample: Sample, start: Parameters | None) -> Estimate:
         """The same model on other rows. Raises NoEstimate."""
 
     @abstractmethod
@@ -161,4 +161,4 @@ class Estimate(ABC):
 
 
 # Fits a sample, from a start if there is one. Raises NoEstimate.
-Estimator: TypeAlias = Callable[[Sample, Parameters | None], Estimate]
+type Estimator = Callable[[Sample, Parameters | None], Estimate]

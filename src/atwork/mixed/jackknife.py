@@ -77,6 +77,6 @@ def _batches(people: Grouping, cells_per_row: int) -> list[tuple[Array, Array]]:
         for size in np.unique(sizes)
         for alike in [np.flatnonzero(sizes == size)]
         for who in np.array_split(
-            alike, min(len(alike), 1 + len(alike) * size * cells_per_row // BATCH_CELLS)
+            alike, min(len(alike), 1 + len(alike) * int(size) * cells_per_row // BATCH_CELLS)
         )
     ]

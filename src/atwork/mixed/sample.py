@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 Family = Literal["ordinal", "binary", "continuous"]
 
 
@@ -23,14 +23,14 @@ class Grouping:
     effects: tuple[str, ...]  # the random ones
 
     @classmethod
-    def of(cls, name: str, values: Array, effects: tuple[str, ...] = ()) -> "Grouping":
+    def of(cls, name: str, values: Array, effects: tuple[str, ...] = ()) -> Grouping:
         codes, labels = pd.factorize(values, sort=True)
         return cls(name, codes, np.asarray(labels), effects)
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    def take(self, rows: Array) -> "Grouping":
+    def take(self, rows: Array) -> Grouping:
         codes, used = pd.factorize(self.codes[rows], sort=True)
         return replace(self, codes=codes, labels=self.labels[used])
 
@@ -46,7 +46,7 @@ class Grouping:
         """Whether a vector, or each column of a matrix, has one value in each group."""
         return (values == values[self.first_rows][self.codes]).all(axis=0)
 
-    def is_like(self, other: "Grouping") -> bool:
+    def is_like(self, other: Grouping) -> bool:
         return len(self) == len(other) and bool(self.holds_constant(other.codes))
 
 
@@ -68,18 +68,18 @@ class Sample:
     is_clustered: bool = False
     categories: Array = field(default_factory=lambda: np.zeros(0, int))
 
-    def take(self, rows: Array) -> "Sample":
+    def take(self, rows: Array) -> Sample:
         parts, people = tuple(part.take(rows) for part in self.parts), self.people.take(rows)
         taken = replace(self, x=self.x[rows], z=self.z[rows], parts=parts, people=people)
         return taken.with_outcome(self.y[rows])
 
-    def with_outcome(self, y: Array) -> "Sample":
+    def with_outcome(self, y: Array) -> Sample:
         if self.family == "continuous":
             return replace(self, y=y)
         used, codes = np.unique(y, return_inverse=True)
         return self.with_categories(codes, self.categories[used])
 
-    def with_categories(self, y: Array, categories: Array) -> "Sample":
+    def with_categories(self, y: Array, categories: Array) -> Sample:
         return replace(self, y=y, categories=categories)
 
     @property

@@ -141,7 +141,8 @@ def redrawn(sample: Sample, parameters: Parameters, rng: Generator) -> Sample:
         eta = eta + (sample.z[:, span] * effects[part.codes]).sum(axis=1)
     if sample.family == "continuous":
         return sample.with_outcome(rng.normal(eta - parameters.cutpoints, parameters.noise))
-    return sample.with_outcome(np.searchsorted(parameters.cutpoints, rng.logistic(eta)))
+    latent = rng.logistic(eta, size=len(eta))
+    return sample.with_outcome(np.searchsorted(parameters.cutpoints, latent))
 
 
 def _resampler(

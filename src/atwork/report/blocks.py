@@ -20,7 +20,7 @@ class Cell:
     value: str | float | None = None
 
     @classmethod
-    def of(cls, value: Any, form: Format = str) -> "Cell":
+    def of(cls, value: Any, form: Format = str) -> Cell:
         if value is None:
             return cls("" if form is str else "—")
         is_number = form is not str and not isinstance(value, str | bool)
@@ -78,7 +78,7 @@ class Fold:
     """Closed until the reader opens it."""
 
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
 
 
 Block = Table | Figure | Text | Heading | Finding | Fold

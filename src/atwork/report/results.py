@@ -103,7 +103,7 @@ def current_results(folder: Path, include_text: bool) -> Iterator[Results]:
             built = database.execute(
                 "select input_fingerprint, code_fingerprint from fct_build"
             ).fetchall()
-        except (duckdb.CatalogException, duckdb.BinderException):
+        except duckdb.CatalogException, duckdb.BinderException:
             built = []
         if not built:
             raise AtworkError(f"The last build of {folder} was not whole. Run `atwork build`.")

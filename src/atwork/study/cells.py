@@ -84,7 +84,7 @@ def read_time(cell: str, day_first: bool) -> datetime | None:
         if moment != again or (is_open and first != int(re.split("[-./]", cell)[0])):
             return None
         return _in_utc(moment)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

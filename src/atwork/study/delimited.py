@@ -66,7 +66,7 @@ def lines(content: bytes, newline: str | None = None) -> Iterator[str]:
         decode(content)  # to name the line
 
 
-def records(content: bytes | str, separator: str) -> "Reader":
+def records(content: bytes | str, separator: str) -> Reader:
     csv.field_size_limit(MAX_FILE_BYTES)
     content, newline = (content.encode(), "") if isinstance(content, str) else (content, None)
     return csv.reader(

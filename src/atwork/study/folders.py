@@ -86,7 +86,7 @@ def exclusive(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def connect(folder: Path, read_only: bool = True) -> Iterator["duckdb.DuckDBPyConnection"]:
+def connect(folder: Path, read_only: bool = True) -> Iterator[duckdb.DuckDBPyConnection]:
     import duckdb
 
     path = folder / DATABASE

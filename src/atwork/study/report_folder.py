@@ -43,7 +43,7 @@ def _written(folder: Path) -> dict[str, str]:
     manifest = folder / MANIFEST
     try:
         return dict(json.loads(manifest.read_bytes())) if manifest.exists() else {}
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise AtworkError(
             f"{manifest} is damaged. Move or delete the folder that it is in."
         ) from None

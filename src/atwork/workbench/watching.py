@@ -3,14 +3,11 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from atwork.study.folders import file_digest, seed_files
 
-T = TypeVar("T")
 
-
-class Watched(Generic[T]):
+class Watched[T]:
     """Calling it gives what `read` makes of the settings and the named seeds as they are now."""
 
     def __init__(self, folder: Path, seeds: tuple[str, ...], read: Callable[[], T]) -> None:

@@ -162,7 +162,7 @@ class Transcript:
 
 def _agreement(one: str, other: str) -> int:
     """How many characters they start with in common."""
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
+    return sum(takewhile(bool, map(str.__eq__, one, other, strict=False)))
 
 
 def _occurrences(text: str, sought: str) -> Iterator[int]:

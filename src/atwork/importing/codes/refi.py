@@ -102,7 +102,7 @@ def _selections(project: Project, source: Element, holder: Element | None) -> li
         codings = (_coding(project, coding) for one in twins for coding in one.iterfind("Coding"))
         try:
             start, end = int(element.attrib["startPosition"]), int(element.attrib["endPosition"])
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise AtworkError("a selection has no position. Export the project again.") from None
         selections.append(
             Selection(start, end, element.get("name", ""), list(dict.fromkeys(codings)))

@@ -12,8 +12,8 @@ class Node:
     name: str
     place: str
     id: str | None = None  # as the file gives it
-    parent: "Node | None" = None
-    after: list["Node"] = field(default_factory=list)
+    parent: Node | None = None
+    after: list[Node] = field(default_factory=list)
     cells: dict[str, str | None] = field(default_factory=dict)  # a sheet's other columns
 
 

@@ -30,7 +30,7 @@ def text(path: Path) -> str:
     return "\n".join(_lines(converted.parse(content, suffix).blocks, 0))
 
 
-def _lines(blocks: "Sequence[Block]", depth: int, label: str = "") -> Iterator[str]:
+def _lines(blocks: Sequence[Block], depth: int, label: str = "") -> Iterator[str]:
     for block in blocks:
         if block.table:
             raise AtworkError("it has a table. Save that as a sheet, or write it as a list.")

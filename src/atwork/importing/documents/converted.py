@@ -16,7 +16,7 @@ RTF_GROUP = re.compile(rb"\\[\\{}]|\{(?:[^{}\\]|\\.)*\}", re.DOTALL)
 RTF_RUN = re.compile(rb"\\v1?(?![a-z\d])(?:[^{}\\]|\\[^v{}]|\\v[a-z])*\\v0 ?")
 
 
-def parse(content: bytes, suffix: str) -> "Document":
+def parse(content: bytes, suffix: str) -> Document:
     import anydoc
 
     # Unlike its functions for Markdown, this one has no option that uses a network.
@@ -32,14 +32,14 @@ def text(content: bytes, suffix: str) -> str:
     return "\n".join(_lines(blocks))
 
 
-def inline_text(inlines: "Sequence[Inline] | None") -> str:
+def inline_text(inlines: Sequence[Inline] | None) -> str:
     return "".join(
         "\n" if one.kind == "line_break" else one.text or inline_text(one.content)
         for one in inlines or ()
     )
 
 
-def _lines(blocks: "Sequence[Block]") -> Iterator[str]:
+def _lines(blocks: Sequence[Block]) -> Iterator[str]:
     for block in blocks:
         if line := block.text or inline_text(block.content):
             yield line

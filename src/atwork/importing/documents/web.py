@@ -24,7 +24,7 @@ RULE = re.compile(r"(?:^|(?<=[{}]))([^{}]*)\{([^{}]*)\}")
 BETWEEN = {"mfrac": " / ", "msup": "^", "msub": "_", "msubsup": " ", "mtr": " ", "mtable": " "}
 
 
-def parse(html: str) -> "Tag":
+def parse(html: str) -> Tag:
     from bs4 import BeautifulSoup
 
     with warnings.catch_warnings(action="ignore"):  # that it looks like XML or a file's name
@@ -63,7 +63,7 @@ def _hidden_by_styles(css: str) -> set[str]:
     return {name for name in names if mentions[name] == 1}
 
 
-def text(element: "Tag", as_written: bool = False) -> str:
+def text(element: Tag, as_written: bool = False) -> str:
     """An element's text, with a line for each paragraph, list item and table cell.
 
     Outside preformatted text, a line break in the source is a space, unless `as_written`.

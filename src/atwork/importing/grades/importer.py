@@ -117,7 +117,7 @@ def _latest(entries: list[Answer]) -> Answer | None:
                 )
                 for e in entries
             ]
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
         winners += [entry for entry, time in zip(entries, times, strict=True) if time == max(times)]
     return winners[0] if len({entry.value for entry in winners}) == 1 else None

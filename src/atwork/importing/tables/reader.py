@@ -42,7 +42,7 @@ class Table:
             return qualtrics.responses(self.sheet, self.headings, records, self.warn)
         return records
 
-    def turned(self) -> "Table":
+    def turned(self) -> Table:
         """The table whose header is this one's first column."""
         records = [self.header[-1], *self.rows(0)]
         start = next(n for n, heading in enumerate(self.headings) if heading.text)

@@ -141,6 +141,6 @@ def _canvas(content: dict[str, Any], left_out: Counter[str]) -> str:
         call = json.loads(content.get("text") or "".join(content["parts"]), strict=False)
         texts = [update["replacement"] for update in call.get("updates", [])] or [call["content"]]
         return strip_markers("\n\n".join(texts))
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         left_out["unreadable Canvas draft"] += 1
         return ""

@@ -35,7 +35,7 @@ class Message(NamedTuple):
     attachments: Sequence[Attachment] = ()
     is_cut: bool = False  # at a length limit, so that the next message may go on in mid-word
 
-    def with_pastes(self) -> "Message":
+    def with_pastes(self) -> Message:
         pastes = [one for one in self.attachments if one.text and PASTE.fullmatch(one.name)]
         if not pastes:
             return self

@@ -105,6 +105,6 @@ def _visible(span: str, left_out: Counter[str]) -> str:
         if kind.endswith("entity"):
             return str(data[1])
         return "\n".join(widget["content"] for widget in data.values())
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         left_out[f"'{kind}' widget"] += 1
         return ""

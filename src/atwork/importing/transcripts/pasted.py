@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from atwork.importing.transcripts import debris, labels
 from atwork.importing.transcripts.conversation import Attachment, Conversation, Message
@@ -18,7 +17,6 @@ RUN_ON = re.compile(
     r"(?:(?:1[0-2]|[1-9]):\d\d\s[AP]M)?(?<![\s#*])(?:Claude responded|You said): (?=\S)"
 )
 MAX_KEY_LENGTH = 120
-Found = TypeVar("Found")
 
 
 @dataclass
@@ -62,7 +60,7 @@ def read(name: str, text: str, given: Labels) -> tuple[Conversation, list[Block]
     return conversation, blocks
 
 
-def locate(quote: str, given: Labels, find: Callable[[str], list[Found]]) -> list[Found]:
+def locate[Found](quote: str, given: Labels, find: Callable[[str], list[Found]]) -> list[Found]:
     """Find a stretch of a pasted page. A label such as "User:" may be one of its own words."""
     known = (given, labels.PAGE)
     return find(_dialogue(quote, known)) or find(_dialogue(quote, (*known, *labels.TYPED[:2])))

@@ -36,7 +36,7 @@ def read(html: str) -> dict[str, Any] | None:
                 return node
             if isinstance(response := node.get("serverResponse"), dict):
                 error = response.get("error") or error
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         raise AtworkError("the page's data is damaged or cut short. Save it again.") from None
     if error:
         raise AtworkError(

@@ -22,7 +22,7 @@ class Side:
     links: pl.DataFrame  # text, parent_size, child_size, parent, child, weight
 
     @classmethod
-    def of(cls, text_ids: list[int], chunks: pl.DataFrame, links: pl.DataFrame) -> "Side":
+    def of(cls, text_ids: list[int], chunks: pl.DataFrame, links: pl.DataFrame) -> Side:
         order = pl.DataFrame({"text_id": text_ids}).with_row_index("text")
         own = (
             chunks.rename({"text": "words"}).join(order, on="text_id").sort("size", "text", "chunk")
@@ -123,7 +123,7 @@ class ParticipantChunks:
     @classmethod
     def of(
         cls, texts: pl.DataFrame, chunks: pl.DataFrame, links: pl.DataFrame
-    ) -> "ParticipantChunks":
+    ) -> ParticipantChunks:
         texts = texts.with_columns(pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars())
         documents = texts.filter(side="report").sort("text")
         by_subtask = (

@@ -48,7 +48,7 @@ class EmbeddedSide:
     effect: Effect
 
     @classmethod
-    def of(cls, side: Side, smallest_vectors: Floats, effect: Effect) -> "EmbeddedSide":
+    def of(cls, side: Side, smallest_vectors: Floats, effect: Effect) -> EmbeddedSide:
         """Pooling the smallest chunks predicts as well as embedding the large ones."""
         pooled = side.makeup @ smallest_vectors.astype(float)
         return cls(side, pooled / np.linalg.norm(pooled, axis=1, keepdims=True), effect)
