@@ -95,10 +95,19 @@ def command() -> None:
 )
 @click.option("--all-conversations", is_flag=True, help="Take every conversation in the files.")
 @labels
+@_pair_option(
+    "--map",
+    "mapping",
+    metavar="HEADER=NAME",
+    help="What a table's column holds: participant_id, speaker, text, prompt, response, ignore...",
+)
+@click.option(
+    "--dates", type=click.Choice(["day-first", "month-first"]), help="How a table writes 3/4/2026."
+)
 @click.option("--append", is_flag=True, help="Add a conversation that resembles an earlier one.")
 @click.option("--drop-codes", is_flag=True, help="With --replace, delete codes on changed text.")
 def transcripts(**options: Any) -> None:
-    """ChatGPT and Claude exports, share pages, pasted text, JSONL."""
+    """Chat exports, coding sessions, pages, pasted text, logs and surveys."""
     _run("transcripts.importer", **options)
 
 
@@ -106,8 +115,14 @@ def transcripts(**options: Any) -> None:
 @inputs
 @people
 @task
+@_pair_option(
+    "--map",
+    "mapping",
+    metavar="HEADER=NAME",
+    help="What a table's column holds: participant_id, text, task, ignore...",
+)
 def reports(**options: Any) -> None:
-    """Word, PDF, Excel, Markdown and text documents."""
+    """Documents, slides, workbooks, pages, or a table of reports."""
     _run("reports", **options)
 
 
@@ -119,13 +134,13 @@ def reports(**options: Any) -> None:
     "--map",
     "mapping",
     metavar="NAME=ID",
-    help="The subtask that a code means, or the participant that a document is.",
+    help="What a column holds, the subtask that a code means, or whose a document is.",
 )
 @labels
 @click.option("--offsets", metavar="WORDS", help="How positions count, such as utf16,crlf2.")
 @click.option("--skip-unplaced", is_flag=True, help="Leave out quotations that have no one place.")
 def codes(**options: Any) -> None:
-    """REFI-QDA projects and ATLAS.ti quotation sheets."""
+    """REFI-QDA projects, and sheets of quotations or of coded turns."""
     _run("codes.importer", **options)
 
 
@@ -156,7 +171,7 @@ def grades(**options: Any) -> None:
 @inputs
 @columns
 def participants(**options: Any) -> None:
-    """A sheet with a row per person: conditions, survey answers."""
+    """A sheet or a Qualtrics export, with a row per person."""
     _run("covariates", seed="participants", **options)
 
 
@@ -181,5 +196,5 @@ def attempts(**options: Any) -> None:
 )
 @_pair_option("--map", "mapping", metavar="OLD=NEW", help="The new name of a renamed subtask.")
 def decomposition(**options: Any) -> None:
-    """An indented outline, or Lucidchart's CSV of shape data."""
+    """An outline, a sheet, or Lucidchart's CSV of shape data."""
     _run("decomposition.importer", **options)

@@ -4,9 +4,10 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from atwork.coding.embeddings import ROLE, embed_material
+from atwork.coding.held_out import suggest_out_of_sample
 from atwork.coding.material import Material, Place, read_material
 from atwork.coding.passes import Pass, read_passes
 from atwork.coding.suggester import Suggester, Suggestion
@@ -19,12 +20,15 @@ from atwork.study.seeds import column_name
 from atwork.study.settings import study_settings
 from atwork.terminal import say
 
+if TYPE_CHECKING:  # its client takes a second to import
+    from atwork.coding.chat_server import ChatServer
+
 COLUMNS = (*Place._fields, *Suggestion._fields[1:], "model")
 SETTINGS = (ROLE, "device", "cache_dir", "coder_rule")
 FEW_CODES = 30  # below which the probabilities rest mostly on names and descriptions
 
 
-def suggest_study(folder: Path) -> list[str]:
+def suggest_study(folder: Path, chat: ChatServer | None = None) -> list[str]:
     """Replace seeds/suggestions.csv, and give a summary."""
     with folders.exclusive(folder):
         store.recover(folder)
@@ -41,20 +45,34 @@ def suggest_study(folder: Path) -> list[str]:
             )
         both = read_passes(folder, material, settings["coder_rule"])
         suggestions = []
-        if any(coded.is_open.any() for coded in both):
+        if any((coded.is_open | coded.is_blind).any() for coded in both):
             say(f"Embedding {material.starts[-1]:,} sentences, less what the cache holds.")
-            suggester = Suggester(material, embed_material(material, Session(settings)))
+            suggester = _suggester(material, settings, chat)
             say("Learning from the codes.")
-            suggestions = [found for coded in both for found in suggester.suggest(coded)]
-        model = settings[ROLE]  # a folder's path stays private
-        content = _render(suggestions, Path(model).name if Path(model).is_absolute() else model)
+            suggestions = [
+                found
+                for coded in both
+                for found in suggest_out_of_sample(suggester.suggest, material, coded)
+            ]
+        names = [settings[ROLE], *([chat.model] if chat else [])]  # a folder's path stays private
+        model = " + ".join(Path(name).name if Path(name).is_absolute() else name for name in names)
+        content = _render(suggestions, model)
         hide_suggestions_from_dbt(folder)
         store.commit(folder, {SUGGESTIONS: content})
     return [
         *(line for coded in both for line in _summary(material, coded, suggestions)),
         f"Wrote {len(suggestions):,} rows to {folder / SUGGESTIONS}. "
-        "They are model-labelled, and count in no result.",
+        "They are model-labelled, and stand in for codes only with use_suggestions.",
     ]
+
+
+def _suggester(material: Material, settings: dict[str, Any], chat: ChatServer | None) -> Suggester:
+    embeddings = embed_material(material, Session(settings))
+    if chat is None:
+        return Suggester(material, embeddings)
+    from atwork.coding.chat import ChatSuggester
+
+    return ChatSuggester(material, embeddings, chat, settings["cache_dir"])
 
 
 def _refuse_to_overwrite(path: Path) -> None:
@@ -80,11 +98,14 @@ def _reading_order(suggestion: Suggestion) -> tuple[Any, ...]:
 def _summary(material: Material, coded: Pass, suggestions: Sequence[Suggestion]) -> Iterator[str]:
     codes = {material.codes[number].code for number in coded.codes}
     kind = "Subtasks" if material.codes[coded.codes[0]].is_subtask else "Inductive codes"
+    if coded.is_blind.any():
+        yield f"{kind}: coded people have rows too, made without their own codes, for comparison."
     if not coded.is_open.any():
         yield f"{kind}: every utterance has been read, so there is nothing to suggest."
         return
     n_given = coded.by_utterance.sum()
-    n_chosen = sum(found.chosen for found in suggestions if found.code in codes)
+    for_open = (found for found in suggestions if coded.is_open[material.index[found.place]])
+    n_chosen = sum(found.chosen for found in for_open if found.code in codes)
     yield (
         f"{kind}: learnt from {n_given:,} code(s) on {coded.is_example.sum():,} utterance(s), "
         f"and chose {n_chosen:,} for the {coded.is_open.sum():,} that nobody has read."

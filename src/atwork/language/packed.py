@@ -4,7 +4,8 @@ Dense layers see one tall matrix and attention sees each sequence alone. A seque
 result therefore does not depend on its batch, which is what makes caching sound.
 """
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
 from itertools import groupby
@@ -43,7 +44,7 @@ def has_fast_bfloat16() -> bool:
         with torch.no_grad():
             expected = functional.gelu(linear(rows))
             return torch.allclose(_fused(linear, gelu=True)(rows), expected, atol=0.01)
-    except (AttributeError, RuntimeError, TypeError):
+    except AttributeError, RuntimeError, TypeError:
         return False
 
 
@@ -116,15 +117,19 @@ class PackedEncoder:
         ]
 
     def __call__(self, batch: Batch, first_only: bool) -> Tensor:
-        """The last hidden state: a row per token, or per sequence with `first_only`, and filler."""
+        """The last hidden state."""
+        return deque(self.states(batch, first_only), maxlen=1)[0]
+
+    def states(self, batch: Batch, first_only: bool = False) -> Iterator[Tensor]:
+        """After each layer: a row per token, then filler. `first_only` cuts the last to firsts."""
         hidden = self.embeddings(
             input_ids=batch.ids[None],
             token_type_ids=batch.types[None],
             position_ids=batch.positions[None] + self.first,
         )
         hidden = _filled(hidden[0].to(self.dtype))
-        # CUDA's other kernels are compiled for each shape, or split their sums by the batch's size.
-        with sdpa_kernel(SDPBackend.EFFICIENT_ATTENTION) if hidden.is_cuda else nullcontext():
-            for layer in self.layers:
+        for layer in self.layers:
+            # CUDA's other kernels are compiled for each shape, or split sums by the batch's size.
+            with sdpa_kernel(SDPBackend.EFFICIENT_ATTENTION) if hidden.is_cuda else nullcontext():
                 hidden = layer(hidden, batch.lengths, first_only and layer is self.layers[-1])
-        return hidden
+            yield hidden

@@ -29,6 +29,10 @@ class Results:
         self._database = database
         self.name = folder.resolve().name
         self.is_synthetic = (folder / "seeds" / "synthetic.json").exists()
+        self.is_model_labelled = self.has("int_labels where stands_in")
+        # What each table and figure must say of itself, as it may be used apart from the page.
+        notices = ["synthetic"] * self.is_synthetic + ["model-labelled"] * self.is_model_labelled
+        self.stamp = ", ".join(notices)
         self.include_text = include_text
         self.cache_dir: str = located(self.settings, folder)["cache_dir"]
 
@@ -99,7 +103,7 @@ def current_results(folder: Path, include_text: bool) -> Iterator[Results]:
             built = database.execute(
                 "select input_fingerprint, code_fingerprint from fct_build"
             ).fetchall()
-        except (duckdb.CatalogException, duckdb.BinderException):
+        except duckdb.CatalogException, duckdb.BinderException:
             built = []
         if not built:
             raise AtworkError(f"The last build of {folder} was not whole. Run `atwork build`.")

@@ -30,6 +30,16 @@ CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 def require_study(folder: Path) -> None:
     if not (folder / "dbt_project.yml").is_file():
         raise AtworkError(f"{folder} is not a study. Make one with `atwork new`.")
+    require_usable_path(folder)
+
+
+def require_usable_path(folder: Path) -> None:
+    """DuckDB takes a "?" for the start of options, and looks for its log in another folder."""
+    if marked := [part for part in folder.resolve().parts[1:] if "?" in part]:
+        raise AtworkError(
+            f"The database cannot be kept under '{marked[0]}', whose name has a \"?\". Rename "
+            "that folder, or keep the study elsewhere."
+        )
 
 
 def seed_files(folder: Path, paths: Iterable[str] = ("seeds",)) -> list[Path]:
@@ -39,9 +49,9 @@ def seed_files(folder: Path, paths: Iterable[str] = ("seeds",)) -> list[Path]:
 
 
 def input_fingerprint(folder: Path) -> str:
-    """Changes whenever a seed or the settings file does."""
+    """Changes whenever a seed, the suggestions or the settings file does."""
     fingerprint = hashlib.sha256()
-    for path in (folder / "dbt_project.yml", *seed_files(folder)):
+    for path in (folder / "dbt_project.yml", *seed_files(folder), *folder.glob(SUGGESTIONS)):
         fingerprint.update(path.name.encode() + file_digest(path))
     return fingerprint.hexdigest()
 
@@ -76,7 +86,7 @@ def exclusive(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def connect(folder: Path, read_only: bool = True) -> Iterator["duckdb.DuckDBPyConnection"]:
+def connect(folder: Path, read_only: bool = True) -> Iterator[duckdb.DuckDBPyConnection]:
     import duckdb
 
     path = folder / DATABASE

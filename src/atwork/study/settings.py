@@ -38,6 +38,9 @@ class Settings(BaseModel):
     blind_share: float = Field(
         0.2, ge=0, le=1, description="The share of transcripts that `atwork code` shows blind."
     )
+    use_suggestions: bool = Field(
+        False, description="true lets chosen suggestions stand in for what nobody has coded."
+    )
     distance_edges: Literal["all", "hierarchy"] = Field(
         "all", description="all, or hierarchy to leave dependencies out of distances."
     )
@@ -104,7 +107,9 @@ class Settings(BaseModel):
 
 SCHEMA = pl.Schema(
     {
-        name: {int: pl.Int64, float: pl.Float64}.get(type(field.default), pl.String)
+        name: {bool: pl.Boolean, int: pl.Int64, float: pl.Float64}.get(
+            type(field.default), pl.String
+        )
         for name, field in Settings.model_fields.items()
     }
     | {
