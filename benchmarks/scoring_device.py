@@ -19,7 +19,7 @@ from atwork.language.session import Session
 from atwork.measures.semantic import SIZES
 from atwork.study.settings import Settings
 
-BATCH_SIZES = (32, 128, 512, 2048)
+BATCH_SIZES = (64, 256, 1024)
 
 
 def pace(score: Callable, pairs: list[tuple[str, str]]) -> float:
