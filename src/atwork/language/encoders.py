@@ -1,10 +1,10 @@
 """The cross-encoder and the embedder, loaded and run in batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import pairwise
+from math import ceil
 from threading import Lock
 from typing import Any
 
@@ -21,7 +21,7 @@ from atwork.language import packed
 from atwork.language.checkpoints import NOT_A_SCORER, Checkpoint, locate
 from atwork.language.tokens import Batch, Integers, Tokenized
 
-BATCH_TOKENS = {"cpu": 1024, "cuda": packed.ROW_MULTIPLE["cuda"], "mps": 4096}
+BATCH_TOKENS = {"cpu": 1536, "cuda": packed.ROW_MULTIPLE["cuda"], "mps": 4096}
 # The head sees this many rows at a time, so that it too rounds the same way in any batch.
 HEAD_ROWS = {"cpu": 1, "cuda": 1024}
 MAX_THREADS = 16
@@ -71,22 +71,23 @@ class _Encoder(ABC):
                 outputs = self._stock([inputs[index] for index in batch], lengths[batch[0]])
                 return self._stock_rows(outputs)[: len(batch)]
 
-        pool = ThreadPoolExecutor(min(threads, MAX_THREADS) if self.device == "cpu" else 1)
+        threads = min(threads, MAX_THREADS) if self.device == "cpu" else 1
+        pool = ThreadPoolExecutor(threads)
         try:
-            batches = np.split(order, list(self._batch_starts(lengths[order].tolist())))
+            batches = np.split(order, self._batch_starts(lengths[order], threads))
             rows = list(pool.map(run_batch, batches))
         finally:
             pool.shutdown(cancel_futures=True)
         return torch.cat(rows).float().cpu().numpy()[np.argsort(order)], tokens.too_long
 
-    def _batch_starts(self, lengths: list[int]) -> Iterator[int]:
-        """Unless packed, a batch has one length, so that no result depends on its company."""
-        held = lengths[0]
-        for place, (previous, length) in enumerate(pairwise(lengths), 1):
-            held += length
-            if held > BATCH_TOKENS[self.device] or (not self.packed and length != previous):
-                yield place
-                held = length
+    def _batch_starts(self, lengths: Integers, threads: int) -> Integers:
+        """Even batches, as many for each thread. Only a lone input can pass BATCH_TOKENS."""
+        room = max(BATCH_TOKENS[self.device] - lengths.max(), 1)
+        n_batches = threads * ceil(lengths.sum() / room / threads)
+        starts = np.diff((lengths.cumsum() - lengths // 2 - 1) * n_batches // lengths.sum()) > 0
+        if not self.packed:  # padding would make a result depend on its company
+            starts |= np.diff(lengths) > 0
+        return np.flatnonzero(starts) + 1
 
     def _stock(self, inputs: list[tuple[str, ...]], length: int) -> dict[str, Any]:
         if self.device == "mps":
