@@ -14,12 +14,19 @@ from pathlib import Path
 import numpy as np
 from scoring_speed import random_pairs
 from sentence_transformers import CrossEncoder
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from atwork.language.session import Session
 from atwork.measures.semantic import SIZES
 from atwork.study.settings import Settings
 
 BATCH_SIZES = (64, 256, 1024)
+ATTENTION_KERNELS = [
+    SDPBackend.CUDNN_ATTENTION,
+    SDPBackend.FLASH_ATTENTION,
+    SDPBackend.EFFICIENT_ATTENTION,
+    SDPBackend.MATH,
+]
 
 
 def pace(score: Callable, pairs: list[tuple[str, str]]) -> float:
@@ -41,7 +48,8 @@ def main(study: Path, n_pairs: int) -> None:
         alone = np.abs(ours(pairs[:1])[0] - scores[0]).item()
         if scorer.device == "cuda":
             stock.half()
-        best = max(pace(partial(stock.predict, batch_size=n), pairs) for n in BATCH_SIZES)
+        with sdpa_kernel(ATTENTION_KERNELS):  # of which atwork turns some off
+            best = max(pace(partial(stock.predict, batch_size=n), pairs) for n in BATCH_SIZES)
         print(
             f"{size} words, {scorer.device}, {session.precision}: {pace(ours, pairs) / best:.2f} "
             f"times stock's {best:,.1f} pairs a second; mean error {errors.mean():.5f}, "
@@ -50,4 +58,4 @@ def main(study: Path, n_pairs: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 20_000)
+    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 8000)

@@ -6,7 +6,6 @@ result therefore does not depend on its batch, which is what makes caching sound
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -14,7 +13,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from atwork.language.tokens import Batch
 
@@ -108,6 +106,10 @@ class PackedEncoder:
     """Takes over the layers of a Hugging Face encoder."""
 
     def __init__(self, encoder: Any, dtype: torch.dtype) -> None:
+        if encoder.device.type == "cuda":
+            # One is compiled for each shape, and the other splits its sums by the batch's size.
+            torch.backends.cuda.enable_cudnn_sdp(False)
+            torch.backends.cuda.enable_flash_sdp(False)
         config = encoder.config
         self.dtype = dtype
         self.embeddings = encoder.embeddings
@@ -129,7 +131,5 @@ class PackedEncoder:
         )
         hidden = _filled(hidden[0].to(self.dtype))
         for layer in self.layers:
-            # CUDA's other kernels are compiled for each shape, or split sums by the batch's size.
-            with sdpa_kernel(SDPBackend.EFFICIENT_ATTENTION) if hidden.is_cuda else nullcontext():
-                hidden = layer(hidden, batch.lengths, first_only and layer is self.layers[-1])
+            hidden = layer(hidden, batch.lengths, first_only and layer is self.layers[-1])
             yield hidden

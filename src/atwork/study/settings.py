@@ -70,7 +70,7 @@ class Settings(BaseModel):
         "auto", description="exact, estimate, or auto to be exact where that is quick."
     )
     scoring_effort: float = Field(
-        1.0, gt=0, description="Multiplies an estimate's sample: 4 halves the error."
+        1.0, gt=0, description="How precise estimates are: 4 halves their error."
     )
     device: Literal["auto", "cpu", "cuda", "mps"] = Field(
         "auto",

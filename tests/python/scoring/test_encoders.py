@@ -180,3 +180,21 @@ def test_a_pytorch_without_the_private_operators_scores_in_float32(tmp_path, mon
     ours = session(tmp_path, models | {"device": "cpu"})
     assert ours.score(PAIRS)[0] == pytest.approx(stock, abs=1e-5)
     assert ours.precision == "float32"
+
+
+def test_the_shapes_and_precision_of_cuda_give_the_librarys_scores(tmp_path, monkeypatch):
+    folder = save_stand_ins(tmp_path)["similarity_model"]
+    pairs = [("a " * (n % 100 + 1), "the debt " * (n % 7 + 1)) for n in range(1200)]
+    stock = CrossEncoder(folder, device="cpu").predict(pairs)
+    for by_device in (packed.ROW_MULTIPLE, encoders.BATCH_TOKENS, encoders.HEAD_ROWS):
+        monkeypatch.setitem(by_device, "cpu", by_device["cuda"])  # the CPU stands in
+    scorer, heights = encoders.PairScorer(CrossEncoder(folder, device="cpu"), "cpu", "float16"), []
+    scorer.packed.layers[0].key.register_forward_pre_hook(lambda _, x: heights.append(len(x[0])))
+    assert scorer.score(pairs, threads=1)[0] == pytest.approx(stock, abs=0.005)
+    assert heights == [32768] * 3
+
+
+def test_a_few_pairs_are_shared_evenly_among_the_threads(stand_ins, tmp_path):
+    scorer = session(tmp_path, stand_ins | {"device": "cpu"}).scorer()
+    assert scorer._batch_starts(np.array([20, 20, 40, 80]), threads=2).tolist() == [3]
+    assert scorer._batch_starts(np.array([20]), threads=8).tolist() == []

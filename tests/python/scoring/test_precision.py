@@ -3,6 +3,8 @@
 import random
 import zlib
 from functools import cache
+from math import ceil
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -11,6 +13,7 @@ from plain import frames
 
 from atwork.language.session import Session
 from atwork.measures.semantic import estimate, participant, passes, scores
+from atwork.measures.semantic.layout import ParticipantChunks
 from atwork.study.settings import Settings
 
 
@@ -123,6 +126,15 @@ def test_a_cohort_outside_the_reference_leaves_earlier_scores_as_they_were(score
     assert not score(people, scoring_effort=0.2).filter(earlier).equals(before)
 
 
+def test_two_labellings_or_a_withdrawal_share_a_cache_and_keep_their_own_results(score, scored):
+    studies = [PEOPLE | {"other": person(9, kinds=1)}, PEOPLE]
+    first = [score(people, scoring_effort=0.2) for people in studies]
+    assert first[1].equals(score(PEOPLE, scoring_effort=0.2, cache="cold"))
+    for people, found in zip(studies, first, strict=True):
+        assert score(people, scoring_effort=0.2).equals(found)
+        assert scored == []
+
+
 def test_work_is_capped_where_there_is_no_spread_and_the_build_says_so(score, scored, capsys):
     found = score({"p": person(1, subtasks=1)}, scoring="estimate", scoring_effort=0.05)
     assert found["is_capped"].to_list() == [True]
@@ -141,6 +153,19 @@ def test_a_long_job_says_how_long_it_will_take(score, capsys):
     )
     minutes, seconds = divmod(words // 100, 60)
     assert f"about {minutes}:{seconds:02}," in "".join(capsys.readouterr())
+
+
+def test_a_device_is_timed_on_enough_pairs_to_fill_it(monkeypatch):
+    clock = [0.0]
+
+    def score(pairs, _):
+        """In batches of 500 pairs, at 100 batches a second, after a slow start."""
+        clock[0] += ceil(len(pairs) / 500) / 100 + (not clock[0])
+
+    monkeypatch.setattr(passes.time, "perf_counter", lambda: clock[0])
+    layout = ParticipantChunks.of(*frames({"p": ({"s": ["a " * 20]}, ["b " * 10])}))
+    session = SimpleNamespace(threads=2, scorer=lambda: SimpleNamespace(score=score))
+    assert passes._words_per_second(layout, session) == pytest.approx(30 * 50_000, rel=0.02)
 
 
 @cache

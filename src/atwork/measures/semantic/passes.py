@@ -18,10 +18,10 @@ from atwork.study.cache import digest
 from atwork.terminal import say
 
 # Work is counted in the words of the scored pairs. `auto` is exact in a study of up to this many,
-# which is a minute or two. Only CUDA scores in float16.
-QUICK_WORDS, QUICK_WORDS_IN_FLOAT16 = 50_000, 100_000_000
+# which is a minute or two on a laptop's CPU or GPU. Only CUDA scores in float16.
+QUICK_WORDS, QUICK_WORDS_IN_FLOAT16 = 50_000, 10_000_000
 FIRST_WORDS_PER_TOPIC = 150  # roughly
-PROBE_PAIRS_PER_THREAD = 8
+PROBE_SECONDS = 0.5
 ESTIMATES_DEPEND_ON = ("random_seed", "semantic_measure")
 
 
@@ -134,16 +134,19 @@ def _announce(plan: str, words: int, layout: ParticipantChunks, session: Session
 
 
 def _words_per_second(layout: ParticipantChunks, session: Session) -> float:
-    scorer, size = session.scorer(), SIZES[1]
-    n_pairs = PROBE_PAIRS_PER_THREAD * min(session.threads, 16)
-    passages, report = layout.passages, layout.report
-    columns, rows = (np.resize(side.numbers(size), n_pairs) for side in (passages, report))
-    pairs = [
-        (passages.words[column], report.words[row])
-        for column, row in zip(columns, rows, strict=True)
-    ]
-    started = time.perf_counter()
-    scorer.score(pairs, session.threads)
-    return float(passages.n_words[columns].sum() + report.n_words[rows].sum()) / (
-        time.perf_counter() - started
-    )
+    """Times ever more pairs: a few fill a CPU's cores, but a GPU needs thousands."""
+    scorer, sides = session.scorer(), (layout.passages, layout.report)
+
+    def timed(n_pairs: int) -> tuple[int, float]:
+        chunks = [(side, np.resize(side.numbers(SIZES[1]), n_pairs)) for side in sides]
+        texts = [[side.words[chunk] for chunk in own] for side, own in chunks]
+        started = time.perf_counter()
+        scorer.score(list(zip(*texts, strict=True)), session.threads)
+        return sum(side.n_words[own].sum() for side, own in chunks), time.perf_counter() - started
+
+    timed(1)  # the first call is slower
+    n_pairs, words, seconds = session.threads, 0, 0.0
+    while seconds < PROBE_SECONDS:
+        words, seconds = timed(n_pairs)
+        n_pairs *= 4
+    return words / seconds
