@@ -3,12 +3,13 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from atwork.coding.embeddings import ROLE, embed_material
 from atwork.coding.held_out import suggest_out_of_sample
-from atwork.coding.material import Material, Place, read_material
+from atwork.coding.material import Material, Place, flag, place_of, read_material, whole_number
 from atwork.coding.passes import Pass, read_passes
 from atwork.coding.suggester import Suggester, Suggestion
 from atwork.errors import AtworkError
@@ -16,7 +17,7 @@ from atwork.language.session import Session
 from atwork.study import folders, store
 from atwork.study.folders import SUGGESTIONS
 from atwork.study.scaffold import hide_suggestions_from_dbt
-from atwork.study.seeds import column_name
+from atwork.study.seeds import column_name, read_seed
 from atwork.study.settings import study_settings
 from atwork.terminal import say
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:  # its client takes a second to import
 
 COLUMNS = (*Place._fields, *Suggestion._fields[1:], "model")
 SETTINGS = (ROLE, "device", "cache_dir", "coder_rule")
+WITH_CHAT = " + "  # between the two models' names
 FEW_CODES = 30  # below which the probabilities rest mostly on names and descriptions
 
 
@@ -55,7 +57,9 @@ def suggest_study(folder: Path, chat: ChatServer | None = None) -> list[str]:
                 for found in suggest_out_of_sample(suggester.suggest, material, coded)
             ]
         names = [settings[ROLE], *([chat.model] if chat else [])]  # a folder's path stays private
-        model = " + ".join(Path(name).name if Path(name).is_absolute() else name for name in names)
+        model = WITH_CHAT.join(
+            Path(name).name if Path(name).is_absolute() else name for name in names
+        )
         content = _render(suggestions, model)
         hide_suggestions_from_dbt(folder)
         store.commit(folder, {SUGGESTIONS: content})
@@ -89,6 +93,23 @@ def _render(suggestions: Sequence[Suggestion], model: str) -> bytes:
         cells = f"{probability:.4f}", str(chosen).lower(), quote, start if quote else None
         writer.writerow([*place, code, *cells, model])
     return text.getvalue().encode()
+
+
+def advised_by_chat(folder: Path, material: Material, coded: Pass) -> Iterator[Suggestion]:
+    """The file's rows for a pass's open utterances, if a chat model had a part in them.
+
+    A row that no longer fits the study is passed over.
+    """
+    codes = {material.codes[number].code for number in coded.codes}
+    for _, row in read_seed(path).rows if (path := folder / SUGGESTIONS).exists() else []:
+        if WITH_CHAT not in (row.get("model") or "") or row["code"] not in codes:
+            continue
+        with suppress(KeyError, ValueError):
+            number = material.index[place := place_of(row)]
+            quote, start = row["quote"] or "", whole_number(row, "quote_start") or 0
+            if coded.is_open[number] and material.utterances[number].text.startswith(quote, start):
+                chance, chosen = float(row["probability"] or ""), bool(flag(row, "chosen"))
+                yield Suggestion(place, row["code"] or "", chance, chosen, quote, start)
 
 
 def _reading_order(suggestion: Suggestion) -> tuple[Any, ...]:

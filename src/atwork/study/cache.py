@@ -100,10 +100,13 @@ class Cache:
         for damaged in self.path.parent.glob("cache.damaged-*"):
             damaged.unlink()
 
-    def _transact(self, work: Callable[[sqlite3.Connection], T], may_repair: bool = True) -> T:
+    def _transact[T](self, work: Callable[[sqlite3.Connection], T], may_repair: bool = True) -> T:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self.path, LOCK_WAIT_SECONDS)) as connection, connection:
+            with (
+                closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as connection,
+                connection,
+            ):
                 self._prepare(connection)
                 return work(connection)
         except sqlite3.DatabaseError as error:

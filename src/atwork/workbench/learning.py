@@ -9,10 +9,11 @@ from pathlib import Path
 from atwork.coding.embeddings import embed_material
 from atwork.coding.material import Material, Place, Utterance
 from atwork.coding.passes import read_passes
-from atwork.coding.run import SETTINGS
+from atwork.coding.run import SETTINGS, advised_by_chat
 from atwork.coding.suggester import Suggester, Suggestion
 from atwork.errors import AtworkError
 from atwork.language.session import Session
+from atwork.study.folders import SUGGESTIONS, file_digest
 from atwork.study.settings import study_settings
 from atwork.workbench.transcripts import Transcripts
 
@@ -24,7 +25,7 @@ class Learner:
     def __init__(self, folder: Path, transcripts: Callable[[], Transcripts]) -> None:
         self._folder, self._transcripts = folder, transcripts
         self.notice: str | None = "Preparing suggestions. The first time takes a few minutes."
-        self._learnt: Transcripts | None = None
+        self._learnt: tuple[Transcripts, list[bytes]] | None = None
         self._suggester: Suggester | None = None
         # By text too, since an import may give a place to another utterance.
         self._suggestions: dict[tuple[Place, str], dict[bool, list[Suggestion]]] = {}
@@ -47,22 +48,27 @@ class Learner:
             time.sleep(LEAST_REST_SECONDS + REST_PER_SECOND * min(time.monotonic() - started, 10))
 
     def learn(self) -> None:
-        if (transcripts := self._transcripts()) is self._learnt:
+        now = self._transcripts(), [*map(file_digest, self._folder.glob(SUGGESTIONS))]
+        if now == self._learnt:
             return
-        self._learnt, material = transcripts, transcripts.texts.material
+        self._learnt, material = now, now[0].texts.material
         settings = study_settings(self._folder, *SETTINGS)
         for coded in read_passes(self._folder, material, settings["coder_rule"]):
             if not self._suggester or self._suggester.material is not material:
                 self._suggester = Suggester(material, embed_material(material, Session(settings)))
-            self._keep(material, self._suggester.suggest(coded))
+            learnt = self._suggester.suggest(coded)
+            self._keep(material, learnt, advised_by_chat(self._folder, material, coded))
         self.notice = None
 
-    def _keep(self, material: Material, suggestions: Iterable[Suggestion]) -> None:
-        """An utterance keeps its last ones when its first code makes it read."""
+    def _keep(self, material: Material, *sources: Iterable[Suggestion]) -> None:
+        """The last source leads. An utterance keeps its own when its first code makes it read."""
         kinds = {code.code: code.is_subtask for code in material.codes}
-        fresh = defaultdict(list)
-        for one in suggestions:
-            fresh[one.place, kinds[one.code]].append(one)
+        fresh: dict[tuple[Place, bool], list[Suggestion]] = {}
+        for source in sources:
+            shortlists = defaultdict(list)
+            for one in source:
+                shortlists[one.place, kinds[one.code]].append(one)
+            fresh |= shortlists
         for (place, kind), shortlist in fresh.items():
             said = place, material.utterances[material.index[place]].text
             self._suggestions[said] = self._suggestions.get(said, {}) | {kind: shortlist}

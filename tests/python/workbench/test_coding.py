@@ -125,6 +125,20 @@ def test_a_blind_transcript_shows_no_suggestion_and_nothing_of_another_coder(
     assert chance(5) > before
     assert chance(3) is not None  # its first code has not taken its suggestions away
 
+    write_seed(
+        folder,
+        "suggestions",
+        "participant_id,turn,speaker,code,probability,chosen,quote,quote_start,model\n"
+        f"{other},3,assistant,1.1,0.123,true,The,2,small + chat\n"
+        f"{other},3,assistant,1,0.9,true,since changed,2,small + chat\n"
+        f"{blind},3,assistant,1.1,0.9,true,The,2,small + chat\n",
+    )
+    ann.page.learner.learn()
+    assert [ann.get("work", who=who)["marks"][5]["suggestions"] for who in (other, blind)] == [
+        [{"code": "1.1", "probability": 0.12, "chosen": True, "span": [2, 5]}],
+        [],
+    ]
+
 
 def test_work_is_blind_only_if_the_page_was_and_goes_on_as_it_began(folder, coder):
     ann = coder("Ann")
