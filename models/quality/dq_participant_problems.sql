@@ -1,8 +1,15 @@
 -- Accounts for everyone whose data are incomplete, or beyond the English defaults.
 -- A study need not be coded or graded, and then nobody is expected to be.
-with suggested as (
-    select distinct participant_id, true as is_suggested from {{ ref('int_labels') }}
-    where stands_in and is_subtask
+with coding as (
+    select
+        participant_id,
+        task,
+        bool_or(is_subtask and not is_begun and not is_complete) as not_coded,
+        bool_or(is_begun and not is_complete) as partly_read,
+        bool_or(is_subtask and is_complete) as is_coded
+    from {{ ref('int_coding_progress') }}
+    semi join {{ ref('stg_codes') }} using (is_subtask)
+    group by participant_id, task
 ),
 
 gaps as (
@@ -11,11 +18,10 @@ gaps as (
         participant_id,
         attempts.task,
         coalesce(attempts.n_turns, 0) = 0 as no_transcript,
-        attempts.n_turns > 0 and attempts.n_subtask_codes = 0 and suggested.is_suggested is null
-        and (select bool_or(codes.is_subtask) from {{ ref('stg_codes') }} as codes) as not_coded,
-        attempts.n_subtask_codes > 0 and attempts.n_response_codes = 0 as responses_not_coded,
-        attempts.n_subtask_codes > 0 and attempts.n_unread > 0
-        and suggested.is_suggested is null as partly_read,
+        coding.not_coded,
+        coding.partly_read,
+        coding.is_coded and attempts.n_unread = 0 and attempts.n_response_codes = 0
+            as responses_not_coded,
         coalesce(attempts.report_words, 0) = 0 as no_report,
         attempts.report_words between 1 and 19 as short_report,
         attempts.n_graded = 0
@@ -24,7 +30,7 @@ gaps as (
         profiles.is_foreign and not profiles.is_unspaced as few_stop_words
     from {{ ref('int_participant_profiles') }} as profiles
     left join {{ ref('int_attempts') }} as attempts using (participant_id)
-    left join suggested using (participant_id)
+    left join coding using (participant_id, task)
 ),
 
 rules as (

@@ -200,18 +200,18 @@ warnings (rule, wording, remedy) as (
         'not_coded',
         '{participant} has no codes of subtasks that count{tasks}, so their usage by subtask is '
         || 'unknown.',
-        'Code the transcript, and check coder_rule.'
+        'Code the transcript with `atwork code`, or import its codes, and check coder_rule.'
     ),
     (
         'responses_not_coded',
         '{participant} has no subtask codes on responses{tasks}, so their usage is 0.',
-        'Code the responses too.'
+        'Code the responses too, unless they mention no subtask.'
     ),
     (
         'partly_read',
-        '{participant} has utterances{tasks} that no coder read, which count as mentioning '
-        || 'nothing.',
-        'Finish the coding, and update coverage.csv.'
+        '{participant} is only partly coded{tasks}, so what those codes would measure is unknown.',
+        'Finish the transcript with `atwork code`. If you meant to stop there, widen the range in '
+        || 'coverage.csv: the rest then counts as having no codes.'
     ),
     (
         'attachment_without_text',
@@ -228,7 +228,10 @@ warnings (rule, wording, remedy) as (
         'short_report', '{participant} has a report{tasks} shorter than one 20-word chunk.',
         'Check that the whole report was imported.'
     ),
-    ('no_grades', '{participant} has no grades{tasks}.', 'Import the grades.'),
+    (
+        'no_grades', '{participant} has no grades{tasks}.',
+        'Grade the report with `atwork grade`, or import the grades.'
+    ),
     (
         'unspaced_script',
         '{participant} has text in a script without spaces, which word counts, chunks and '

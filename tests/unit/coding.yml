@@ -69,3 +69,64 @@ unit_tests:
         q,1,false,false,false
         q,2,true,false,false
         r,1,false,false,false
+
+  - name: an_attempt_is_complete_once_each_utterance_is_read_or_suggested_for
+    model: int_coding_progress
+    given:
+      - input: ref('stg_utterances')
+        format: csv
+        rows: |
+          participant_id,task,turn,speaker
+          p,memo,1,user
+          p,memo,1,assistant
+          p,plan,2,user
+          p,plan,3,user
+      - input: ref('int_readings')
+        format: csv
+        rows: |
+          participant_id,turn,speaker,is_subtask,coder,is_counted
+          p,1,user,true,A,true
+          p,1,user,true,B,true
+          p,1,user,false,A,true
+          p,1,assistant,false,B,true
+          p,2,user,true,A,true
+          p,2,user,false,C,false
+      - input: ref('int_labels')
+        format: csv
+        rows: |
+          participant_id,turn,speaker,is_subtask,stands_in
+          p,1,assistant,true,false
+          p,3,user,true,true
+          p,3,user,false,true
+    expect:
+      format: csv
+      rows: |
+        task,is_subtask,is_begun,is_complete
+        memo,true,true,false
+        memo,false,true,true
+        plan,true,true,true
+        plan,false,false,false
+
+  - name: suggestions_that_stand_in_must_be_current_and_complete
+    model: dq_coding_problems
+    given:
+      - {input: ref('stg_settings'), rows: [{use_suggestions: true}]}
+      - {input: ref('stg_codes'), rows: []}
+      - {input: ref('stg_coverage'), rows: []}
+      - {input: ref('stg_participants'), rows: []}
+      - {input: ref('stg_settlements'), rows: []}
+      - {input: ref('stg_utterances'), rows: []}
+      - {input: ref('int_quotes'), rows: []}
+      - input: ref('int_suggestions')
+        rows: [{participant_id: p, turn: 1, speaker: user, is_subtask: true, is_current: false}]
+      - input: ref('int_labels')
+        format: csv
+        rows: |
+          participant_id,turn,speaker,is_subtask,kind,stands_in,is_relabelled
+          p,1,user,true,subtask,true,true
+          q,1,user,true,subtask,false,true
+    expect:
+      rows:
+        - {rule: stale_stand_ins, subject: null}
+        - {rule: missing_stand_ins, subject: q}
+        - {rule: model_labelled, subject: subtask}

@@ -5,12 +5,19 @@ unit_tests:
       - {input: ref('stg_settings'), rows: [{coder_rule: majority}]}
       - {input: ref('int_labels'), rows: []}
       - {input: ref('int_suggestions'), rows: []}
+      - input: ref('int_coding_progress')
+        rows:
+          - {participant_id: p, task: memo, is_subtask: true, is_complete: true}
+          - {participant_id: p, task: memo, is_subtask: false, is_complete: true}
+          - {participant_id: p, task: plan, is_subtask: true, is_complete: false}
+          - {participant_id: p, task: plan, is_subtask: false, is_complete: true}
       - input: ref('int_utterances')
         format: csv
         rows: |
-          participant_id,turn,speaker
-          p,1,user
-          p,2,user
+          participant_id,task,turn,speaker
+          p,memo,1,user
+          p,memo,2,user
+          p,plan,3,user
       - input: ref('int_readings')
         format: csv
         rows: |
@@ -19,6 +26,7 @@ unit_tests:
           p,1,user,B,true,true
           p,2,user,A,false,true
           p,2,user,B,true,true
+          p,3,user,A,true,true
       - input: ref('stg_codes')
         format: csv
         rows: |
@@ -30,6 +38,7 @@ unit_tests:
           p,2,user,A,NEXT,false
           p,1,user,A,settled_in,true
           p,2,user,B,settled_out,true
+          p,3,user,A,half_coded,true
       - input: ref('stg_settlements')
         format: csv
         rows: |

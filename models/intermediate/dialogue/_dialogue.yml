@@ -1,6 +1,8 @@
 models:
   - name: int_codes
-    description: One row per utterance and code that coder_rule or a settlement accepts (Section 3.4).
+    description: >-
+      One row per utterance and code that coder_rule or a settlement accepts (Section 3.4), in the
+      attempts whose coding of that kind is complete.
     data_tests:
       - unique_key:
           arguments: {columns: [participant_id, turn, speaker, code]}

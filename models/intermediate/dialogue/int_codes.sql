@@ -17,6 +17,14 @@ settlements as (
 stand_ins as (
     select participant_id, turn, speaker, is_subtask from {{ ref('int_labels') }}
     where stands_in
+),
+
+-- Each utterance, once for each kind of code that its attempt is complete for.
+utterances as (
+    select participant_id, task, said.turn, said.speaker, said.step, progress.is_subtask
+    from {{ ref('int_utterances') }} as said
+    inner join {{ ref('int_coding_progress') }} as progress using (participant_id, task)
+    where progress.is_complete
 )
 
 select
@@ -30,7 +38,7 @@ select
     list_sort(list(distinct coder)) as coders
 from {{ ref('stg_codes') }}
 inner join readings using (participant_id, turn, speaker, coder, is_subtask)
-inner join {{ ref('int_utterances') }} as utterances using (participant_id, turn, speaker)
+inner join utterances using (participant_id, turn, speaker, is_subtask)
 left join settlements using (participant_id, turn, speaker, code)
 anti join stand_ins using (participant_id, turn, speaker, is_subtask)
 group by all
@@ -52,5 +60,5 @@ select distinct
     ['(suggested)'] as coders
 from {{ ref('int_suggestions') }} as suggestions
 semi join stand_ins using (participant_id, turn, speaker, is_subtask)
-inner join {{ ref('int_utterances') }} as utterances using (participant_id, turn, speaker)
+inner join utterances using (participant_id, turn, speaker, is_subtask)
 where suggestions.is_chosen

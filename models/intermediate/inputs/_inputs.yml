@@ -68,7 +68,7 @@ models:
       - name: n_graded
         description: Subtasks with at least one grade, over all attempts.
       - name: codes_per_turn
-        description: n_codes over n_turns.
+        description: n_codes over n_turns; null while an utterance is unread.
       - name: mean_completeness
         description: The mean of all completeness grades.
       - name: mean_quality
@@ -255,3 +255,22 @@ models:
         description: One counted coder read all of the participant's utterances blind for this kind.
       - name: is_relabelled
         description: The kind is also measured by suggestions alone, for a correction.
+
+  - name: int_coding_progress
+    description: One row per attempt with a transcript, excluded or not, and kind of code.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [participant_id, task, is_subtask]}
+    columns:
+      - name: participant_id
+        description: The participant.
+      - name: task
+        description: The task; main where none is given.
+      - name: is_subtask
+        description: The kind is subtasks, and not inductive codes.
+      - name: is_begun
+        description: A counted coder read some utterance for this kind.
+      - name: is_complete
+        description: >-
+          Each utterance was read so, or suggestions stand in for it. Until then, the attempt's
+          codes of this kind enter no measure.

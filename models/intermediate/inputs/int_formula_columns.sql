@@ -56,7 +56,7 @@ listed as (
         'codebook' as source,
         code as source_name,
         'inductive' as code_kind,
-        'Utterances with an inductive code (see dim_codes); null if none was read for such codes.'
+        'Utterances with an inductive code (see dim_codes); null until all are read for those.'
             as description
     from {{ ref('int_codebook') }}
     union all by name

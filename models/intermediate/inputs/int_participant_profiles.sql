@@ -21,7 +21,7 @@ select
     {% for tally in attempt_tallies() %}
         cast(coalesce(totals.{{ tally }}, 0) as integer) as {{ tally }},
     {% endfor %}
-    nullif(totals.n_codes, 0) / totals.n_turns as codes_per_turn,
+    if(totals.n_unread = 0, nullif(totals.n_codes, 0) / totals.n_turns, null) as codes_per_turn,
     grading.mean_completeness,
     grading.mean_quality,
     coalesce(languages.is_unspaced, false) as is_unspaced,

@@ -126,7 +126,7 @@ models:
           Quadratically weighted kappa, averaged over pairs of graders by their shared items.
 
   - name: fct_inductive_codes
-    description: One row per coded participant and inductive code (Section 3.4.2).
+    description: One row per wholly coded participant and inductive code (Section 3.4.2).
     data_tests:
       - unique_key:
           arguments: {columns: [participant_id, code]}

@@ -1,10 +1,7 @@
--- Someone whom nobody read for inductive codes has no rows, and not zeros.
-with readings as (
-    select participant_id from {{ ref('int_readings') }}
-    where is_counted and not is_subtask
-    union
-    select participant_id from {{ ref('int_labels') }}
-    where stands_in and not is_subtask
+-- Someone who is not all read for inductive codes has no rows, and not low counts.
+with awaited as (
+    select participant_id from {{ ref('int_coding_progress') }}
+    where not is_subtask and not is_complete
 )
 
 select
@@ -16,10 +13,6 @@ select
 from {{ ref('int_participants') }} as participants
 cross join {{ ref('stg_codebook') }} as codebook
 left join {{ ref('int_codes') }} as codes using (participant_id, code)
-where
-    participant_id in (select readings.participant_id from readings)
-    or participant_id not in (
-        select utterances.participant_id from {{ ref('int_utterances') }} as utterances
-    )
+anti join awaited using (participant_id)
 group by all
 order by participant_id, code

@@ -21,7 +21,7 @@ models:
         data_type: varchar
         description: The participant's cohort; main where none is given.
       - name: in_transcript
-        description: Either side mentioned the subtask; null if the transcript is not yet coded.
+        description: Either side mentioned the subtask; null until all of the transcript is coded.
       - name: semantic_raw
         description: The median second-lift cell (Algorithm 2). It grows with passage length.
       - name: semantic_se

@@ -41,18 +41,11 @@ timing as (
     having count(distinct turn) filter (sent_at is not null) = count(distinct turn)
 ),
 
--- No transcript has no codes. One that nobody read for inductive codes has no count.
+-- No transcript has no codes. One that is not all read for inductive codes has no count.
 countable as (
-    select participant_id, task
-    from {{ ref('int_readings') }}
-    inner join {{ ref('fct_utterances') }} using (participant_id, turn, speaker)
-    where is_counted and not is_subtask
-    union
-    select participant_id, task
-    from {{ ref('int_labels') }}
-    inner join {{ ref('fct_utterances') }} using (participant_id, turn, speaker)
-    where stands_in and not is_subtask
-    union
+    select participant_id, task from {{ ref('int_coding_progress') }}
+    where is_complete and not is_subtask
+    union all
     select participant_id, task from {{ ref('int_attempts') }}
     where n_turns = 0
 ),

@@ -5,21 +5,19 @@ with subjects as (
     select participant_id, task, subtask_id from {{ ref('int_grades') }}
 ),
 
-suggested as (
-    select distinct participant_id, task, true as is_suggested
-    from {{ ref('int_labels') }}
-    inner join {{ ref('int_utterances') }} using (participant_id, turn, speaker)
-    where stands_in and is_subtask
+coded as (
+    select participant_id, task, is_complete from {{ ref('int_coding_progress') }}
+    where is_subtask
 ),
 
 attempts as (
     select
         *,
-        case when n_turns = 0 or n_subtask_codes > 0 or is_suggested then 0 end as no_mention,
+        case when n_turns = 0 or is_complete then 0 end as no_mention,
         case when report_words > 0 then no_mention end as no_use
     from {{ ref('int_attempts') }}
     inner join {{ ref('int_participants') }} using (participant_id)
-    left join suggested using (participant_id, task)
+    left join coded using (participant_id, task)
 )
 
 select

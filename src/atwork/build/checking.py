@@ -22,7 +22,7 @@ SUMMARIES = {
             '{}: {} people; {} excluded; of the rest, {}', cohort, count(*), count(excluded),
             concat_ws(', ',
                 count(*) filter (excluded is null and n_turns = 0) || ' without a transcript',
-                count(*) filter (excluded is null and n_turns > 0 and n_subtask_codes = 0)
+                count(*) filter (excluded is null and n_unread > 0)
                     || if(exists (from stg_codes where is_subtask), ' not yet coded', null),
                 count(*) filter (excluded is null and report_words = 0) || ' without a report',
                 count(*) filter (excluded is null and n_graded = 0)

@@ -120,7 +120,7 @@ def _from_study(
     from atwork.mixed.simulation import power, term_column
     from atwork.regressions.sizing import first_guess, fit_study_model
 
-    result, main_term, study_seed, successors = fit_study_model(folder, model)
+    result, main_term, study_seed, successors, is_model_labelled = fit_study_model(folder, model)
     term, n_people = given["term"] or main_term, len(result.sample.people)
     fitted, error = float(result.params.iloc[term_column(result, term)]), result.bse[term]
     effect = fitted if given["effect"] is None else given["effect"]
@@ -128,6 +128,8 @@ def _from_study(
         f"{model}, {term}: an effect of {effect:.4g} (estimated as {fitted:.4g}, standard error "
         f"{error:.3g}, from {n_people} participants), at alpha {alpha:g}."
     )
+    if is_model_labelled:
+        click.echo("The study is model-labelled, and this takes any suggested codes as true.")
     if result.reason:
         click.echo(result.reason)
     for part in result.sample.parts:

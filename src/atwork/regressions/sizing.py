@@ -87,6 +87,7 @@ class Pilot(NamedTuple):
     main_term: str
     random_seed: int
     successors: list[str]  # the models that carry its claims
+    is_model_labelled: bool
 
 
 def fit_study_model(folder: Path, name: str) -> Pilot:
@@ -118,7 +119,9 @@ def fit_study_model(folder: Path, name: str) -> Pilot:
         raise AtworkError(f"{name} has no predictor.")
     successors = [one.listing.model for one in listed if one.listing.paper_model == name]
     asked = [term for term in result.fixed_names if term == model.listing.asks_about]
-    return Pilot(result, [*asked, *result.fixed_names][0], settings["random_seed"], successors)
+    main_term = [*asked, *result.fixed_names][0]
+    is_model_labelled = "model_labelled" in tables["subtask"]
+    return Pilot(result, main_term, settings["random_seed"], successors, is_model_labelled)
 
 
 def first_guess(size: int, std_error: float, effect: float, alpha: float, target: float) -> int:

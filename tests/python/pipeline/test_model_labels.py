@@ -1,19 +1,27 @@
-"""Suggestions stand in, in a synthetic study: 22 people coded blind, 3 otherwise, and 9 not."""
+"""Suggestions stand in, in a synthetic study: 20 people coded blind, 1 otherwise, and 3 not.
+
+One of those three is read as far as the first prompt.
+"""
 
 import shutil
 
 import pytest
 from bs4 import BeautifulSoup
+from click.testing import CliRunner
 from pytest import approx
-from studies import build, make_study, query, read_rows, run, set_vars, succeeded, write_seed
+from studies import build, make_study, query, read_rows, set_vars, write_seed
 
+from atwork.build import planning
+from atwork.build.inputs import Inputs
+from atwork.cli import power
 from atwork.coding.run import suggest_study
 from atwork.report.writing import write_report
 from atwork.simulation.synthetic import Size, write_study
 from atwork.study.folders import SUGGESTIONS
 
-PEOPLE = [f"S{number:03}" for number in range(1, 35)]
-BLIND, SIGHTED, UNCODED = PEOPLE[:22], PEOPLE[22:25], PEOPLE[25:]
+PEOPLE = [f"S{number:03}" for number in range(1, 25)]
+BLIND, UNCODED = PEOPLE[:20], PEOPLE[21:]
+COVERAGE = "participant_id,coder,last_turn,speaker\n{},{},1,user\n"
 MODELS = """\
 model,formula,filter,family
 usage,output_quality ~ composite_usage + (1 | participant_id),,continuous
@@ -30,7 +38,7 @@ def study(tmp_path_factory, stand_ins):
     settings = stand_ins | {"use_suggestions": True, "formula_tables": ["topics"]}
     folder = make_study(tmp_path_factory.mktemp("labels") / "study", settings)
     write_study(
-        folder, Size(34, subtasks=4, quotes=1, quote_words=20, report_words=30, spread=0), 1
+        folder, Size(24, subtasks=3, quotes=1, quote_words=20, report_words=30, spread=0), 1
     )
     codes = [
         row | {"blind": row["participant_id"] in BLIND}
@@ -38,6 +46,7 @@ def study(tmp_path_factory, stand_ins):
         if row["participant_id"] not in UNCODED
     ]
     write_seed(folder, "codes", codes)
+    write_seed(folder, "coverage", COVERAGE.format("S024", codes[0]["coder"]))
     write_seed(folder, "regressions", MODELS)
     (folder / "models" / "topics.sql").write_text(TOPICS)
     suggest_study(folder)
@@ -61,18 +70,19 @@ def test_suggestions_count_only_where_nobody_coded(study):
         (row["participant_id"], int(row["turn"]), row["speaker"], row["code"])
         for row in chosen(study)
         if row["participant_id"] in UNCODED
+        and (row["participant_id"], row["turn"], row["speaker"]) != ("S024", "1", "user")
     }
     assert not query(study, "from fct_attempts where mean_in_transcript + code_next is null")
-    assert not query(study, "from dq_problems where rule = 'not_coded'")
+    assert not query(study, "from dq_problems where rule in ('not_coded', 'partly_read')")
 
 
 def test_each_finding_is_corrected_or_withheld_if_it_reads_codes(study):
     found = {row["model"]: row for row in query(study, "from fct_findings")}
     plain = {row["model"]: row for row in query(study, "from fct_model_terms where kind = 'fixed'")}
     assert {name: (row["correction"], row["n_blind"]) for name, row in found.items()} == {
-        "usage": ("corrected", 22),
-        "own_table": ("corrected", 22),
-        "few": ("withheld", 12),
+        "usage": ("corrected", 20),
+        "own_table": ("corrected", 20),
+        "few": ("withheld", 10),
         "uncoded": (None, None),
     }
     assert found["uncoded"]["estimate"] == plain["uncoded"]["estimate"]
@@ -83,7 +93,7 @@ def test_each_finding_is_corrected_or_withheld_if_it_reads_codes(study):
 def test_the_summary_has_no_uncorrected_claim(page):
     summary = page.select_one("#findings")
     claims = [claim.text for claim in summary.select(".finding") if "traced" not in claim.text]
-    assert ["corrected from the 22" in claim for claim in claims] == [True, True, False]
+    assert ["corrected from the 20" in claim for claim in claims] == [True, True, False]
     assert "years_experience in few. A correction needs 20 people" in summary.text
 
 
@@ -104,27 +114,74 @@ def test_agreement_is_with_the_blind_codes_alone(study, page):
         "from fct_suggestion_agreement "
         "where (sample, code, rater) = ('blind', 'NEXT', 'suggestions')",
     )
-    assert (row["n_participants"], row["n_chosen"]) == (22, n)
+    assert (row["n_participants"], row["n_chosen"]) == (20, n)
     assert "Another coder" in page.select_one("#table-suggestion_agreement").text
     assert "for base rates alone" in page.select_one("#methods").text
 
 
-def test_the_twins_are_what_the_suggestions_give_as_codes_and_go_with_the_setting(study, tmp_path):
-    twin = query(study, "from relabelled.int_regression_rows order by all")
-    assert twin != query(study, ROWS)
+def test_a_power_analysis_says_model_labelled(study):
+    options = ["--model", "own_table", "--participants", "10", "--replicates", "1"]
+    assert "is model-labelled" in CliRunner().invoke(power.command, [str(study), *options]).output
+
+
+def test_new_suggestions_reach_the_findings(study, tmp_path):
     folder = shutil.copytree(study, tmp_path / "study")
-    write_seed(folder, "codes", [row | {"blind": True} for row in chosen(study)])
+    write_seed(folder, "suggestions", chosen(study))
+    plan = planning.plan(Inputs(folder, {}), planning.BUILD)
+    assert plan.reason.startswith("Changed: suggestions.csv.")
+    assert {"fct_findings", "fct_suggestion_agreement"} <= {*plan.selectors}
+
+
+@pytest.fixture(scope="module")
+def recoded(study, tmp_path_factory):
+    """The setting is off, and the suggestions are the codes. A newcomer's last turn is unread."""
+    folder = shutil.copytree(study, tmp_path_factory.mktemp("recoded") / "study")
+    write_seed(folder, "codes", [row | {"coder": "Ann", "blind": True} for row in chosen(study)])
+    for seed in ("participants", "utterances", "codes", "reports", "grades"):
+        rows = read_rows(folder / "seeds" / f"{seed}.csv")
+        copies = [
+            row | {"participant_id": "half"} for row in rows if row["participant_id"] == "S001"
+        ]
+        if seed == "utterances":
+            copies.append(copies[0] | {"turn": 99})
+        write_seed(folder, seed, rows + copies)
+    ends = dict.fromkeys(PEOPLE, 99) | {"half": 98}
+    coverage = [{"participant_id": who, "coder": "Ann", "last_turn": ends[who]} for who in ends]
+    write_seed(folder, "coverage", [row | {"blind": True} for row in coverage])
     with (folder / SUGGESTIONS).open("a") as file:
         file.write("S001,1,user,gone,0.5,true,,,model\n")
-    stale = run("atwork", "build", folder, "--select", "+dq_problems")
-    assert stale.returncode and "no longer fits its utterance or code. Run" in stale.stdout
-
     set_vars(folder, {"use_suggestions": False})
-    assert "so none is compared" in succeeded(run("atwork", "build", folder))
-    assert query(folder, "from int_regression_rows order by all") == twin
-    assert query(folder, "from fct_suggestion_agreement") == []
-    assert not query(folder, "from fct_findings where correction is not null")
+    assert "so none is compared" in build(folder)
+    return folder
+
+
+def test_the_twins_are_what_the_suggestions_give_as_codes(study, recoded):
+    """The composite's scale would differ if the newcomer were in it."""
+    twin = query(study, "from relabelled.int_regression_rows order by all")
+    assert twin != query(study, ROWS)
+    others = "from int_regression_rows where participant_id != 'half' order by all"
+    assert query(recoded, others) == twin
+
+
+def test_nothing_of_the_suggestions_outlasts_the_setting(recoded):
+    assert query(recoded, "from fct_suggestion_agreement") == []
+    assert not query(recoded, "from fct_findings where correction is not null")
     assert not query(
-        folder,
+        recoded,
         "from duckdb_columns() where 'relabelled' = schema_name or 'model_labelled' = column_name",
     )
+
+
+def test_a_partly_read_attempt_awaits_coding(recoded):
+    def own(table, columns="*"):
+        return query(
+            recoded, f"select distinct {columns} from {table} where participant_id = 'half'"
+        )
+
+    assert own("stg_codes") and own("dq_problems", "rule") == [{"rule": "partly_read"}]
+    for table in ("fct_mentions", "int_semantic_scores", "fct_inductive_codes"):
+        assert own(table) == [], table
+    measures = ["in_transcript", "composite_usage", "word_overlap", "n_mentions", "code_next"]
+    assert own("int_regression_rows", ", ".join(measures)) == [dict.fromkeys(measures)]
+    fits = query(recoded, "select model, n_participants from fct_model_fits")
+    assert {("usage", 24), ("uncoded", 25)} <= {tuple(row.values()) for row in fits}

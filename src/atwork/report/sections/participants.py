@@ -68,7 +68,7 @@ def participants(results: Results, export: Callable[[str, str], None]) -> Iterat
         if drawn.timeline:
             timeline = Figure(f"timeline-{name}", TIMELINE, drawn.timeline)
         elif row["n_turns"]:
-            timeline = Text("The transcript has no subtask codes, so there is no timeline.")
+            timeline = Text("A timeline needs a wholly coded transcript that mentions a subtask.")
         graph: Figure | Text = Text("A semantic graph needs coded responses and a report.")
         if drawn.graph:
             export(f"participant-{name}", drawn.graphml)
