@@ -71,10 +71,12 @@
 {% endmacro %}
 
 
-{% macro parent_tables() %}
+{# An ephemeral model is part of its reader's query, and has no entry: its parents count. #}
+{% macro parent_tables(node=none) %}
     {% set names = [] %}
-    {% for parent in model.depends_on.nodes | default([]) if execute and parent in graph.nodes %}
-        {% do names.append(graph.nodes[parent].name) %}
+    {% for id in (node or model).depends_on.nodes | default([]) if execute and id in graph.nodes %}
+        {% set parent = graph.nodes[id] %}
+        {% do names.extend(parent_tables(parent) if parent.config.materialized == 'ephemeral' else [parent.name]) %}
     {% endfor %}
     {{ return(names | sort) }}
 {% endmacro %}

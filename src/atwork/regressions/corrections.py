@@ -1,6 +1,6 @@
 """Correct the claims that rest on suggested codes, or say why that cannot be done."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -40,14 +40,17 @@ class Labelling:
     labels: pl.DataFrame
     columns: pl.DataFrame
 
-    def kinds_in(self, model: Model) -> set[str]:
+    def kinds_in(self, model: Model, grades: Iterable[str]) -> set[str]:
         """The kinds of code that the model reads and suggestions stand in for.
 
         A column of the analyst's own tables may be made from any.
         """
         suggested = {*self.labels.filter("stands_in")["kind"]}
         known = dict(self.columns.filter(~pl.col("is_hidden")).select("name", "code_kind").rows())
-        names = [*map(source_of, model.formula.columns), *filter_columns(model.listing.filter)]
+        names = {*map(source_of, model.formula.columns), *filter_columns(model.listing.filter)}
+        # A subtask that has no grade has a row only if it was mentioned.
+        if names & {"subtask_id", "n_graders"} and names.isdisjoint(grades):
+            names.add("in_transcript")
         return {kind for kind in suggested for name in names if known.get(name, kind) == kind}
 
     def blind(self, kinds: set[str]) -> list[str]:
@@ -76,11 +79,11 @@ def correct_claims(
     if not labelling.labels["stands_in"].any():
         return pl.DataFrame(schema=CORRECTIONS)
     levels, predicted, points = Levels(tables), Levels(relabelled), settings["quadrature_points"]
-    found, tasks, keys = {}, {}, {}
-    for model in study_models(levels, seed, run.grade_scales(settings)):
+    scales, found, tasks, keys = run.grade_scales(settings), {}, {}, {}
+    for model in study_models(levels, seed, scales):
         if not isinstance(model, Model) or model.listing.role == "replication":
             continue
-        if not (kinds := labelling.kinds_in(model)):
+        if not (kinds := labelling.kinds_in(model, scales)):
             continue
         name, blind = model.listing.model, labelling.blind(kinds)
         n_blind = len({*model.selection.rows.drop_nulls(model.formula.columns)[WHO]} & {*blind})

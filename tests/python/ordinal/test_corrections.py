@@ -10,7 +10,9 @@ from atwork.regressions.corrections import Labelling, correct_claims
 PEOPLE = np.array([f"p{number:03}" for number in range(120)])
 IS_BLIND = np.arange(120) < 30
 COLUMNS = pl.DataFrame(
-    [("count", "inductive"), ("score", None), ("arm", None)], ["name", "code_kind"], orient="row"
+    [("count", "inductive"), ("score", None), ("arm", None), ("subtask_id", None)],
+    ["name", "code_kind"],
+    orient="row",
 ).with_columns(is_hidden=False)
 
 
@@ -112,3 +114,10 @@ def test_what_needs_no_correction_and_what_can_have_none(correct):
         "needs 20 people" in correct("score ~ arm", truth, guess, "count > 1", **given)[0]["reason"]
     )
     assert "factor's levels" in correct("count ~ arm", truth, guess, **given)[0]["reason"]
+
+
+def test_a_filter_on_which_subtasks_have_rows_rests_on_codes(correct):
+    truth, guess, score = draws(7)
+    given = {"kind": "subtask", "score": score, "arm": np.array(["a", "b"] * 60)}
+    assert correct("score ~ arm", truth, guess, "score > -9", **given) == []
+    assert correct("score ~ arm", truth, guess, "subtask_id is null", **given)[0]["n_blind"] == 30

@@ -29,7 +29,10 @@ own_table,mean_output_quality ~ n_topics,,continuous
 few,code_next ~ years_experience,participant_id > 'S010',continuous
 uncoded,mean_output_quality ~ years_experience,,continuous
 """
-TOPICS = "select participant_id, count(*) as n_topics from {{ ref('fct_mentions') }} group by all"
+OWN_MODELS = {
+    "said": "{{ config(materialized='ephemeral') }} from {{ ref('fct_mentions') }}",
+    "topics": "select participant_id, count(*) as n_topics from {{ ref('said') }} group by all",
+}
 ROWS = "select * exclude (model_labelled) from int_regression_rows order by all"
 
 
@@ -48,7 +51,8 @@ def study(tmp_path_factory, stand_ins):
     write_seed(folder, "codes", codes)
     write_seed(folder, "coverage", COVERAGE.format("S024", codes[0]["coder"]))
     write_seed(folder, "regressions", MODELS)
-    (folder / "models" / "topics.sql").write_text(TOPICS)
+    for name, sql in OWN_MODELS.items():
+        (folder / "models" / f"{name}.sql").write_text(sql)
     suggest_study(folder)
     assert "so the results are model-labelled" in build(folder)
     write_report(folder)
