@@ -8,6 +8,19 @@ quotes as (
 
 coverage as (
     select * from {{ ref('stg_coverage') }}
+),
+
+-- A correction takes the blind sample to be random, as any start of the coding page's draw is.
+drawn as (
+    select kind, participant_id, is_blind, atwork_blind_lot(participant_id) as lot
+    from {{ ref('int_labels') }}
+    where is_relabelled
+    group by kind, participant_id, is_blind
+),
+
+skipped as (
+    select * from drawn
+    qualify not is_blind and lot < max(lot) filter (is_blind) over (partition by kind)
 )
 
 {{ problem_columns() }}
@@ -104,3 +117,12 @@ select
 from {{ ref('int_labels') }}
 where stands_in
 group by kind
+
+union all by name
+select
+    'blind_sample_has_gaps' as rule,
+    'codes' as seed,
+    arg_min(participant_id, lot) as subject,
+    cast(count(distinct participant_id) as varchar) as detail
+from skipped
+having count(*) > 0

@@ -185,6 +185,12 @@ warnings (rule, wording, remedy) as (
         'Say so when you publish, or turn use_suggestions off.'
     ),
     (
+        'blind_sample_has_gaps',
+        'The blind sample passes over {detail} participant(s) of the random draw, such as '
+        || '''{subject}''. If it is not random, the corrected findings are biased.',
+        'Have them coded blind with `atwork code`, unless you drew a random sample of your own.'
+    ),
+    (
         'only_child', 'The subtask ''{subject}'' has only this one child.',
         'Merge the two or add a sibling: the extra level lengthens distances.'
     ),

@@ -107,7 +107,7 @@ unit_tests:
         plan,true,true,true
         plan,false,false,false
 
-  - name: suggestions_that_stand_in_must_be_current_and_complete
+  - name: stand_ins_need_current_suggestions_and_a_sample_with_no_gaps
     model: dq_coding_problems
     given:
       - {input: ref('stg_settings'), rows: [{use_suggestions: true}]}
@@ -122,11 +122,13 @@ unit_tests:
       - input: ref('int_labels')
         format: csv
         rows: |
-          participant_id,turn,speaker,is_subtask,kind,stands_in,is_relabelled
-          p,1,user,true,subtask,true,true
-          q,1,user,true,subtask,false,true
+          participant_id,turn,speaker,is_subtask,kind,stands_in,is_blind,is_relabelled
+          p,1,user,true,subtask,true,false,true
+          q,1,user,true,subtask,false,true,true
+          r,1,user,true,subtask,false,false,true
     expect:
       rows:
-        - {rule: stale_stand_ins, subject: null}
-        - {rule: missing_stand_ins, subject: q}
-        - {rule: model_labelled, subject: subtask}
+        - {rule: stale_stand_ins, subject: null, detail: null}
+        - {rule: missing_stand_ins, subject: q, detail: "2"}
+        - {rule: model_labelled, subject: subtask, detail: "1"}
+        - {rule: blind_sample_has_gaps, subject: p, detail: "1"}  # the draw is p, q, r

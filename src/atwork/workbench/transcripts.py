@@ -1,6 +1,5 @@
 """Each participant's transcript, with what the seeds say of its coding."""
 
-import hashlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from atwork.importing.codes.locate import quoted_span, trimmed
 from atwork.importing.draft import Draft
 from atwork.importing.table import Cells
 from atwork.study.cache import digest
+from atwork.study.labels import blind_lot
 from atwork.study.settings import study_settings
 from atwork.workbench.serving import Refused
 
@@ -27,7 +27,7 @@ Span = tuple[int, int]
 def blind_sample(participants: Iterable[str], share: float) -> list[str]:
     """Each id has a lot of its own, so newcomers hardly move the sample. Any start of it is
     a random sample too, so coders take it in this order."""
-    drawn = sorted(participants, key=lambda who: hashlib.sha256(f"blind {who}".encode()).digest())
+    drawn = sorted(participants, key=blind_lot)
     return drawn[: math.ceil(round(share * len(drawn), 6))]
 
 

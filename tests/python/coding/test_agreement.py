@@ -71,7 +71,7 @@ def test_with_blind_codes_everyone_is_suggested_for_once_and_without_their_own(s
     material, states = Material(said, [], frozenset(), frozenset()), np.array(states)
     is_read, is_blind = states != "open", states == "blind"
     labels = is_read[:, None]
-    coded = Pass(np.arange(1), ~is_read, is_read, labels, labels.repeat(2, 0), is_blind)
+    coded = Pass(np.arange(1), ~is_read, is_read, labels, labels.repeat(2, 0), is_blind, [])
 
     def suggest(seen):
         teaches = seen.is_example | seen.by_utterance[:, 0] | seen.by_sentence[1::2, 0]

@@ -253,7 +253,10 @@ def test_a_build_reads_the_coding_alike_and_survives_damaged_suggestions(study):
         assert {places[number] for number in (~coded.is_open).nonzero()[0]} == set(
             map(place, query(study, f"from int_readings {which}"))
         )
+        attempts = [(said.place.participant_id, said.task) for said in material.utterances]
+        unfinished = {attempts[number] for number in coded.is_open.nonzero()[0]}
         assert {
             (places[number], material.codes[coded.codes[column]].code)
             for number, column in zip(*coded.by_utterance.nonzero(), strict=True)
+            if attempts[number] not in unfinished
         } == {(place(row), row["code"]) for row in query(study, f"from int_codes {which}")}

@@ -58,6 +58,11 @@ def _dialogue(results: Results) -> Iterator[str]:
         f"{settings['attention_threshold']:g}, and distance to the frontier was taken "
         f"over {mentions}."
     )
+    if awaited := results.rows(
+        "from int_coding_progress semi join int_participants using (participant_id) "
+        "where is_subtask and not is_complete"
+    ):
+        yield f"Measures of subtasks leave out {counted(len(awaited), 'attempt')} not wholly coded."
 
 
 def _agreement(results: Results) -> Iterator[str]:

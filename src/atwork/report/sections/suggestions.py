@@ -99,8 +99,9 @@ def in_methods(results: Results) -> Iterator[str]:
         )
     if results.has("fct_findings where correction = 'corrected'"):
         yield (
-            "Findings that rest on suggestions were corrected from a random sample that was coded "
-            "blind, by predict-then-debias with a tuned weight and a jackknife over participants."
+            "Findings that rest on suggestions were corrected from the sample that was coded "
+            "blind, taken as random, by predict-then-debias with a tuned weight and a jackknife "
+            "over participants."
         )
     if results.has("fct_findings where correction = 'withheld'"):
         yield "Those that rest on suggestions and could not be corrected were withheld."
