@@ -73,7 +73,7 @@ def _from_ledger(ledger: Ledger, goal: Goal) -> Plan:
 
 
 def _descendants(ledger: Ledger, missing: Iterable[str], among: set[str]) -> set[str]:
-    """Those with a parent that the ledger cannot see, as of a custom materialization, and theirs."""
+    """Those with a parent that the ledger cannot see (a custom materialization), and theirs."""
     found = [name for name in among if ledger.entries[name].parents.keys() - ledger.entries.keys()]
     for parent in found:
         found += [name for name in among - {*found} if parent in ledger.entries[name].parents]
