@@ -16,7 +16,7 @@ select
     count(readings.turn) > 0 as is_begun,
     count(coalesce(readings.turn, stand_ins.turn)) = count(*) as is_complete
 from {{ ref('stg_utterances') }} as utterances
-cross join (values (true), (false)) as kinds (is_subtask)
+cross join (select unnest([true, false]) as is_subtask)
 left join readings using (participant_id, turn, speaker, is_subtask)
 left join stand_ins using (participant_id, turn, speaker, is_subtask)
 group by participant_id, utterances.task, is_subtask
