@@ -1,5 +1,9 @@
 -- What is unread would count as having no codes, so only a complete attempt's codes are measured.
-with readings as (
+with kinds as (
+    select unnest([true, false]) as is_subtask
+),
+
+readings as (
     select distinct participant_id, turn, speaker, is_subtask from {{ ref('int_readings') }}
     where is_counted
 ),
@@ -16,7 +20,7 @@ select
     count(readings.turn) > 0 as is_begun,
     count(coalesce(readings.turn, stand_ins.turn)) = count(*) as is_complete
 from {{ ref('stg_utterances') }} as utterances
-cross join (select unnest([true, false]) as is_subtask)
+cross join kinds
 left join readings using (participant_id, turn, speaker, is_subtask)
 left join stand_ins using (participant_id, turn, speaker, is_subtask)
 group by participant_id, utterances.task, is_subtask
