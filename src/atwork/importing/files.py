@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from atwork.errors import AtworkError
-from atwork.study.delimited import plain_text, unix_lines
+from atwork.study.delimited import lines, plain_text, unix_lines
 
 MIB = 1 << 20
 MAX_JSON_BYTES = 1024 * MIB
@@ -48,6 +48,7 @@ OTHER_TYPES = {
 }
 UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 EXPORT_PART = re.compile(r"conversations(-\d+)?\.json", re.IGNORECASE)
+Warn = Callable[[str], None]
 
 
 class Input(NamedTuple):
@@ -55,9 +56,7 @@ class Input(NamedTuple):
     owner: str  # the name that says whose file it is: its own, or its subfolder's
 
 
-def expand(
-    paths: Iterable[Path], suffixes: Collection[str], warn: Callable[[str], None]
-) -> list[Input]:
+def expand(paths: Iterable[Path], suffixes: Collection[str], warn: Warn) -> list[Input]:
     """List the files named, and those in the folders named, in natural order."""
     inputs: dict[Path, Input] = {}
     for path in paths:
@@ -157,6 +156,15 @@ def parse_json(content: bytes | str) -> Any:
         raise AtworkError(f"it is not valid JSON ({error}). Download it again.") from None
 
 
+def json_lines(content: bytes) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(lines(content), start=1):
+        if line.strip():
+            try:
+                yield number, parse_json(line)
+            except AtworkError as error:
+                raise AtworkError(f"line {number}: {error}") from None
+
+
 def parse_xml(content: bytes) -> Element:
     """Parse XML, dropping namespaces, which differ between versions of a format."""
     depth = 0
@@ -213,14 +221,6 @@ class Archive:
     def read(self, member: zipfile.ZipInfo, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
         with self.open(member, limit) as file:
             return file.read(member.file_size)
-
-
-def check_office_file(path: Path) -> None:
-    """Apply the limits before a library unpacks a Word or Excel file."""
-    with Archive(path) as archive:
-        for member in archive.members:
-            if member.filename.endswith((".xml", ".rels")):
-                archive.admit(member, MAX_DOCUMENT_BYTES)
 
 
 @contextmanager

@@ -4,9 +4,10 @@ import difflib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from atwork.errors import AtworkError
+from atwork.importing.files import Warn
 from atwork.importing.table import Cells
 from atwork.importing.tables.grid import NumberCell
 from atwork.study.cells import fold
@@ -78,9 +79,7 @@ class Subtasks:
 class Judges:
     """Graders or coders. One who is split in two would seem to agree with themselves."""
 
-    def __init__(
-        self, known: Iterable[str], mapping: Mapping[str, str], warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, known: Iterable[str], mapping: Mapping[str, str], warn: Warn) -> None:
         self._mapping, self._warn = mapping, warn
         self._spelling = {fold(name): name for name in (*known, "")}
         self._by_parts = {tuple(_parts(name)): name for name in self._spelling.values() if name}

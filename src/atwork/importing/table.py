@@ -73,22 +73,29 @@ class SeedTable:
         def line(row: Cells) -> str:
             return _line([row.get(column) or "" for column in columns], separator) + newline
 
-        lines = [] if pieces else [_line(added, separator) + newline]
+        # Encoded line by line, since one emoji makes a whole text take four bytes a character.
+        content = io.BytesIO()
+        content.write(codecs.BOM_UTF8 * (self.saved or b"").startswith(codecs.BOM_UTF8))
+
+        def write(text: str) -> None:
+            content.write(text.encode(errors="replace"))
+
+        write("" if pieces else _line(added, separator) + newline)
         for number, (record, raw, ending) in enumerate(pieces, start=1):
             if number in self._as_read:
                 row, as_read = self._as_read[number]
                 if pending.pop(id(row), None) is None:
                     continue
                 if _differs(row, as_read):
-                    lines.append(line(row))
+                    write(line(row))
                     continue
                 raw += separator * (len(columns) - len(record)) if added else ""
             elif number > header_index and any(cell.strip() for cell in record):
                 raw += "".join(separator + column for column in added)  # the header, or a repeat
-            lines.append(raw + (ending or newline))
-        lines.extend(map(line, pending.values()))
-        mark = codecs.BOM_UTF8 if (self.saved or b"").startswith(codecs.BOM_UTF8) else b""
-        return mark + "".join(lines).encode(errors="replace")
+            write(raw + (ending or newline))
+        for row in pending.values():
+            write(line(row))
+        return content.getvalue()
 
 
 def _differs(row: Cells, as_read: Cells) -> bool:

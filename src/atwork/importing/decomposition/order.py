@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from difflib import get_close_matches
 
 from atwork.errors import AtworkError
 from atwork.importing.decomposition.tree import Node
+from atwork.importing.files import Warn
 from atwork.study.cells import fold
 
 # A bracket, closed or not, with its first word and the rest.
@@ -14,7 +15,7 @@ REMARK = re.compile(r"\s*[(\[]\s*([^\W\d]+(?: on\b)?)[:\s]*([^()\[\]]+?)\s*(?:[)
 OTHER_ORDERS = ("before", "depends on", "requires", "needs", "following", "follows", "then")
 
 
-def link(nodes: list[Node], warn: Callable[[str], None]) -> None:
+def link(nodes: list[Node], warn: Warn) -> None:
     bare = {node: fold(REMARK.sub("", node.name)) for node in nodes}
     siblings: dict[Node | None, dict[str, Node]] = defaultdict(dict)
     for node in nodes:

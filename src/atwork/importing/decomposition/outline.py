@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.decomposition import order, plans
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.documents.sources import markdown
+from atwork.importing.files import Warn
 
 # Word's "o" is a bullet, and so are the private characters of its symbol fonts.
 LINE = re.compile(
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     style: str  # of its bullet or number. At one depth, a new style opens a new level.
 
 
-def read(text: str, warn: Callable[[str], None]) -> list[Node]:
+def read(text: str, warn: Warn) -> list[Node]:
     entries, planned, indents = list[Entry](), [], ""
     for number, line in enumerate(_without_front_matter(markdown(text)).split("\n"), start=1):
         if (
@@ -111,7 +111,7 @@ def _style(entry: Entry, stack: list[Entry]) -> str:
     return style.upper() if label.isupper() else style
 
 
-def _nest(entries: list[Entry], warn: Callable[[str], None]) -> None:
+def _nest(entries: list[Entry], warn: Warn) -> None:
     stack: list[Entry] = []
     for entry in entries:
         node, depth, style = entry = entry._replace(style=_style(entry, stack))

@@ -1,10 +1,10 @@
 """Read the plans of a hierarchical task analysis, such as "Plan 2: do 2.1 then 2.2", as order."""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 
 from atwork.importing.decomposition.tree import Node
+from atwork.importing.files import Warn
 
 # "Plan 2: Rapid growth" is a subtask's name.
 PLAN = re.compile(
@@ -18,7 +18,7 @@ THEN = re.compile(r"[,;]? (?:and )?(?:then|followed by)(?: do)? | ?(?:->|→|>) 
 AND = re.compile(r",? and | ?[,&+] ?")
 
 
-def link(plans: list[Node], nodes: list[Node], warn: Callable[[str], None]) -> None:
+def link(plans: list[Node], nodes: list[Node], warn: Warn) -> None:
     by_id = {node.id: node for node in nodes}
     for plan in plans:
         parts = PLAN.fullmatch(plan.name)

@@ -9,10 +9,10 @@ from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.documents import converted, drawings, latex, office, pdf, sources, web, word
 from atwork.importing.documents.package import Package
+from atwork.importing.files import Warn
 from atwork.importing.tables import formats, workbook
 from atwork.study import delimited
 
-Warn = Callable[[str], None]
 PLAIN = (".txt", ".text", ".md", ".markdown")
 PAGES = (".html", ".htm", ".mht", ".mhtml")
 WORD = (".docx", ".docm")

@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
 from atwork.importing import files
+from atwork.importing.files import Warn
 
 BREAK = re.compile(r"(?<![\w-])(\w[\w-]*)[-\u2010] *\n *(?=(\w+)(-?))")
 # These start far more compounds, as in "long-term", than words that a typesetter would split there.
@@ -19,7 +19,7 @@ COMPOUNDS = re.compile(
 HIDDEN_ANNOTATION = 2 | 32  # its flags Hidden and NoView
 
 
-def text(path: Path, warn: Callable[[str], None]) -> str:
+def text(path: Path, warn: Warn) -> str:
     from pypdf import PdfReader
 
     files.within(path.stat().st_size, files.MAX_DOCUMENT_BYTES)

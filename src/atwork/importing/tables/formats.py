@@ -8,6 +8,7 @@ from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.importing import files
+from atwork.importing.files import Warn
 from atwork.importing.tables import workbook
 from atwork.importing.tables.grid import JsonCell, Record, Sheet
 from atwork.study import delimited
@@ -17,7 +18,6 @@ JSON = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (*SPREADSHEETS, *JSON, ".zip")
 MAX_NESTING = 3
 Score = Callable[[list[str]], int]
-Warn = Callable[[str], None]
 
 
 def read(path: Path, score: Score, warn: Warn) -> Iterator[Sheet]:
@@ -75,7 +75,7 @@ def _json(content: bytes, suffix: str) -> Sheet:
     unit = "line" if whole is None else "item"
 
     def objects() -> Iterator[tuple[int, dict[str, Any]]]:
-        found = enumerate(whole, start=1) if isinstance(whole, list) else _lines(content)
+        found = enumerate(whole, start=1) if isinstance(whole, list) else files.json_lines(content)
         for number, item in found:
             if not isinstance(item, dict):
                 raise AtworkError(f"{unit} {number} is not a JSON object. Write one for each row.")
@@ -95,15 +95,6 @@ def rows_of(whole: dict[str, Any]) -> list[Any]:
     """An object wraps a list of rows, or is one row: a chat's messages, with whose they are."""
     is_chat = "messages" in whole and len(whole) > 1
     return next((one for one in whole.values() if isinstance(one, list) and not is_chat), [whole])
-
-
-def _lines(content: bytes) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(delimited.lines(content), start=1):
-        if line.strip():
-            try:
-                yield number, files.parse_json(line)
-            except AtworkError as error:
-                raise AtworkError(f"line {number}: {error}") from None
 
 
 def flat(item: dict[str, Any], depth: int = MAX_NESTING) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from atwork.errors import AtworkError
 from atwork.importing.draft import listing
-from atwork.importing.tables.formats import Warn
+from atwork.importing.files import Warn
 from atwork.importing.tables.grid import Heading, Record, Sheet
 from atwork.importing.tables.headers import Header
 from atwork.study.cells import fold

@@ -9,8 +9,9 @@ from tqdm import tqdm
 
 from atwork.errors import AtworkError
 from atwork.importing.draft import listing
+from atwork.importing.files import Warn
 from atwork.importing.tables import formats, headers, qualtrics
-from atwork.importing.tables.formats import Score, Warn
+from atwork.importing.tables.formats import Score
 from atwork.importing.tables.grid import Heading, Record, Sheet
 from atwork.study import delimited
 from atwork.study.cells import fold

@@ -5,12 +5,13 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.importing import files
+from atwork.importing.files import Warn
 from atwork.importing.tables.grid import NumberCell, Record, Sheet
 from atwork.importing.tables.number_formats import display
 
@@ -23,7 +24,7 @@ MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 
 
-def read(content: bytes, warn: Callable[[str], None]) -> list[Sheet]:
+def read(content: bytes, warn: Warn) -> list[Sheet]:
     from openpyxl import load_workbook
 
     package, sheets = _xml_parts(content), []

@@ -3,12 +3,14 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.importing import documents, files
+from atwork.importing.files import Warn
+from atwork.importing.tables import formats
 from atwork.importing.transcripts import layouts, pasted, share_page
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.study.delimited import plain_text
@@ -20,7 +22,7 @@ MAX_ARCHIVE_DEPTH = 3
 TAKEOUT = re.compile(r"gemini[^/]*/my ?activity\.(json|html)$|(^|/)chat\.html$", re.IGNORECASE)
 
 
-def read(path: Path, labels: pasted.Labels, warn: Callable[[str], None]) -> list[Conversation]:
+def read(path: Path, labels: pasted.Labels, warn: Warn) -> list[Conversation]:
     suffix = path.suffix.lower()
     if suffix in PASTED:
         text = documents.read(path, warn)
@@ -37,9 +39,10 @@ def read(path: Path, labels: pasted.Labels, warn: Callable[[str], None]) -> list
             files.parse_json(files.read_bytes(path, files.MAX_JSON_BYTES)), path.stem
         )
     elif suffix in SUFFIXES:
-        found = _from_json(list(_json_lines(path)), path.stem)
+        lines = files.json_lines(files.read_bytes(path, files.MAX_JSON_BYTES))
+        found = _from_json([record for _, record in lines], path.stem)
     else:
-        raise files.unread_type(path, SUFFIXES)
+        raise files.unread_type(path, (*SUFFIXES, *formats.SPREADSHEETS))
     if not found and suffix in (".jsonl", ".ndjson") and path.stat().st_size:
         warn(
             f"{path} was left out: it has no dialogue with a person, as a subagent's log has none."
@@ -49,9 +52,7 @@ def read(path: Path, labels: pasted.Labels, warn: Callable[[str], None]) -> list
     return found
 
 
-def _from_page(
-    html: str, path: Path, labels: pasted.Labels, warn: Callable[[str], None]
-) -> list[Conversation]:
+def _from_page(html: str, path: Path, labels: pasted.Labels, warn: Warn) -> list[Conversation]:
     if data := share_page.read(html):
         if "messages" in data:
             warn(f"{path} has only the messages on show when it was saved: check none is missing.")
@@ -86,15 +87,6 @@ def _from_archive(archive: files.Archive, depth: int) -> Iterator[Conversation]:
                 shutil.copyfileobj(file, copy)
             with files.Archive(copy, archive) as inner:
                 yield from _from_archive(inner, depth + 1)
-
-
-def _json_lines(path: Path) -> Iterator[Any]:
-    # As bytes, since U+2028 may stand inside a string.
-    for number, line in enumerate(files.read_bytes(path, files.MAX_JSON_BYTES).split(b"\n"), 1):
-        if line.strip():
-            with files.naming(f"line {number}"):
-                record = files.parse_json(line)
-            yield record
 
 
 def _from_json(data: Any, name: str) -> list[Conversation]:

@@ -8,9 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from atwork.errors import AtworkError
 from atwork.importing import documents, files
+from atwork.importing.files import Warn
 from atwork.importing.transcripts.conversation import Attachment, Conversation
-
-Warn = Callable[[str], None]
 
 
 def fill(export: Path, conversations: Sequence[Conversation], warn: Warn) -> None:
