@@ -8,7 +8,7 @@ from pathlib import Path
 from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.draft import Draft, listing
-from atwork.importing.facts import Facts
+from atwork.importing.facts import Facts, values
 from atwork.importing.names import folded
 from atwork.importing.tables import fields, formats
 from atwork.importing.tables.fields import Form, Reading
@@ -17,7 +17,7 @@ from atwork.study import seeds
 
 FORM = Form(
     {
-        "participant_id": (*fields.PARTICIPANT, "student|subject", "id", *fields.PERSON),
+        "participant_id": (*fields.PARTICIPANT, "student|subject", "id|record id", *fields.PERSON),
         "task": fields.ATTEMPT["task"],
     },
     required=("participant_id",),
@@ -56,8 +56,7 @@ def run(
                                 "of different tasks, name those and use `atwork import attempts`."
                             )
                     arrived[who, named.key] = {*earlier, *columns}
-                    values = {name: held(record.cell(n)) or None for name, n in columns.items()}
-                    facts.put(place, seed, who, named, values)
+                    facts.put(place, seed, who, named, values(record, columns))
     facts.finish()
 
 

@@ -8,7 +8,7 @@ from atwork.importing.draft import Draft, Task, bullets, listing
 from atwork.importing.table import Cells
 from atwork.importing.tables.fields import Reading
 from atwork.importing.tables.grid import Record, held
-from atwork.study.cells import keyword
+from atwork.study.cells import MISSING, keyword
 from atwork.study.seeds import MAIN
 
 GROUPS = ("condition", "cohort")
@@ -42,7 +42,7 @@ class Facts:
             for row in self._draft.table(seed).rows:
                 yield from ((seed, name, cell) for name, cell in row.items() if cell)
 
-    def _spelt(self, name: str, value: str | None) -> str | None:
+    def _spelt(self, name: str, value: str) -> str:
         """A condition that is typed two ways would be two arms."""
         if not value or name not in GROUPS:
             return value
@@ -50,22 +50,17 @@ class Facts:
             self._respelt[f"the {name} '{value}' was read as '{first}'"] = None
         return first
 
-    def put(self, place: str, seed: str, who: str, task: Task, values: Cells) -> None:
+    def put(self, place: str, seed: str, who: str, task: Task, values: Mapping[str, str]) -> None:
         if seed == "participants":
             row = self._draft.roster.row(who)
         elif (row := self._attempts.get((who, task.key), {})) == {}:
             row = self._attempts[who, task.key] = {"participant_id": who, **task.cells}
             self._draft.table("attempts").rows.append(row)
         for name, cell in values.items():
-            value = self._spelt(name, cell)
-            if (
-                value
-                and (old := row.get(name))
-                and old != value
-                and self._spelt(name, old) != value
-            ):
+            value, old = self._spelt(name, cell), row.get(name)
+            if value and old and old != value and self._spelt(name, old) != value:
                 self._conflicts.append(f"{place}, {name}: {old} in the study, {value} here")
-            row[name] = value or row.get(name)
+            row[name] = value or old
 
     def mention(self, place: str, who: str, task: Task, values: Mapping[str, str]) -> None:
         """Take what a log or a table of reports repeats on each row of an attempt."""
@@ -101,4 +96,5 @@ def columns(reading: Reading) -> dict[str, int]:
 
 
 def values(record: Record, named: Mapping[str, int]) -> dict[str, str]:
-    return {name: held(record.cell(n)) for name, n in named.items()}
+    cells = {name: held(record.cell(n)) for name, n in named.items()}
+    return {name: "" if cell in MISSING else cell for name, cell in cells.items()}

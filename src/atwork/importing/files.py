@@ -61,7 +61,7 @@ def expand(paths: Iterable[Path], suffixes: Collection[str], warn: Warn) -> list
     inputs: dict[Path, Input] = {}
     for path in paths:
         if not path.is_dir():
-            inputs.setdefault(path.resolve(), Input(path, path.name))
+            inputs.setdefault(path.resolve(), Input(path, path.stem))
             continue
         found = list(_walk(path))
         usable = [file for file in found if file.suffix.lower() in suffixes]
@@ -70,7 +70,8 @@ def expand(paths: Iterable[Path], suffixes: Collection[str], warn: Warn) -> list
             raise AtworkError(f"{path} holds no file that is read.{first}")
         for file in found:
             if file.suffix.lower() in suffixes:
-                inputs.setdefault(file.resolve(), Input(file, file.relative_to(path).parts[0]))
+                owner = file.stem if file.parent == path else file.relative_to(path).parts[0]
+                inputs.setdefault(file.resolve(), Input(file, owner))
             else:
                 what = OTHER_TYPES.get(file.suffix.lower(), "not of a type that is read here")
                 warn(f"{file} is {what}, and was left out.")

@@ -35,6 +35,8 @@ class Subtasks:
             return [label]
         if found := self._by_label.get(fold(label)):
             return found
+        if label.removesuffix(".0") in self.names:  # as pandas writes 1 in a column that has 2.1
+            return [label.removesuffix(".0")]
         if both := re.fullmatch(r"(\S+?)[.:)]?(?: -|) (.+)", fold(label)):
             named = self._by_label.get(both[2], [])
             return [subtask for subtask in named if fold(subtask) == both[1]]

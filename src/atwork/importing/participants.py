@@ -7,14 +7,19 @@ from collections.abc import Iterator
 from atwork.errors import AtworkError
 from atwork.importing.table import Cells, SeedTable
 from atwork.importing.tables.grid import NumberCell
-from atwork.study.cells import fold, looks_damaged
+from atwork.study.cells import MISSING, fold, looks_damaged
 
-FILE_TYPE = re.compile(r"\.(txt|md|markdown|docx?|rtf|pdf|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
+FILE_TYPE = re.compile(r"\.(txt|md|docx?|odt|rtf|pdf|pptx|xls[xm]|csv|html?|jsonl?|zip|dat)$", re.I)
 KIND = r"(?:transcripts?|chat(?:gpt)?|claude|conversations?(?:-\d+)?|export|final|report)"
 KIND_OF_FILE = re.compile(
     rf"^(?:{KIND}(?:[\s_.-]+|$))+|(?:[\s_.-]+{KIND})*(?:\s*\(\d+\))?$", re.IGNORECASE
 )
 HEADER = r"(participant|user|student|subject)[ _]?id|participant|p?id"
+# A statistic below the data, a gradebook's row of points, a ditto mark.
+NOBODY = re.compile(
+    r"(median|mode|avg|sd|std|stdev|std\.? dev\.?|standard deviation|variance|min(imum)?|max(imum)?"
+    r"|n|count|points possible|max(imum)? (points|score)|n/a|none|notes?):?|notes?:.*|\W+"
+)
 
 
 class Roster:
@@ -82,7 +87,13 @@ class Roster:
             return None
         if isinstance(cell, NumberCell):
             self._check_number(cell)
-        self._cells[cell, type(cell)] = self.admit(cell, typed=bool(chosen))
+        if not self.find(cell) and (cell in MISSING or NOBODY.fullmatch(fold(cell))):
+            raise AtworkError(
+                f"'{cell[:60]}' does not seem to be a participant. Fill in the id or delete the "
+                "row or, if it is someone, add it to participants.csv first."
+            )
+        name = self.of_file(cell) if FILE_TYPE.search(cell) and not self.find(cell) else cell
+        self._cells[cell, type(cell)] = self.admit(name, typed=bool(chosen))
         return self._cells[cell, type(cell)]
 
     def _check_number(self, name: str) -> None:
@@ -95,10 +106,19 @@ class Roster:
             )
 
     def warnings(self) -> Iterator[str]:
+        first: dict[tuple[str, ...], str] = {}
+        for name in self.added:
+            if (twin := first.setdefault(_outline(name), name)) != name:
+                yield f"'{twin}' and '{name}' count as two people. If they are one, correct the id."
+        wordy = [name for name in self._rows if not re.search(r"\d", name)]
+        for name in wordy if len(wordy) * 4 <= len(self._rows) else ():
+            if name in self.added:
+                yield f"The id '{name}' is unlike the others. If it is nobody, delete its rows."
         for name, cohort in self._other_cohort.items():
             place = f"in cohort '{cohort}'" if cohort else "without a cohort"
             yield f"{name} was already in the study and stays {place}; see participants.csv."
-        if self.added and not self._cohort and any(row.get("cohort") for row in self._table.rows):
+        lack_cohort = any(not self._rows[name].get("cohort") for name in self.added)
+        if lack_cohort and any(row.get("cohort") for row in self._table.rows):
             yield "The new participants have no cohort. Fill it in in participants.csv."
 
     def _doubt(self, name: str) -> None:

@@ -7,12 +7,13 @@ from pathlib import Path
 from statistics import median
 
 from atwork.errors import AtworkError
-from atwork.importing import documents, facts, files
+from atwork.importing import documents, encoded, facts, files
 from atwork.importing.draft import Draft, Task, listing
 from atwork.importing.names import folded
 from atwork.importing.table import Cells
 from atwork.importing.tables import fields, formats, reader
 from atwork.importing.tables.fields import Form
+from atwork.study.cells import is_not_applicable
 
 FORM = Form(
     {
@@ -29,6 +30,9 @@ EVERYONES = Form(
     required=FORM.required,
 )
 ID = re.compile(r"\S*\d\S*")
+# What a form stores when a file was uploaded.
+LINK = re.compile(r"https?://\S+|[^\n]{1,100}\.(docx?|pdf|odt|pptx|xlsx|pages)", re.IGNORECASE)
+WRITING = re.compile("|".join(fields.REPORT))
 LONG_TEXT = 300  # characters
 NO_TABLE = (
     "a table of reports needs a column for the participant and one for the text. Give --map "
@@ -88,7 +92,7 @@ def _is_table(
     path, suffix = given.path, given.path.suffix.lower()
     if mapping or suffix not in formats.SPREADSHEETS:
         return suffix in formats.SUFFIXES
-    is_someones = participant or given.owner != path.name or draft.roster.find(path.stem)
+    is_someones = participant or given.owner != path.stem or draft.roster.find(path.stem)
     people = FORM._replace(required=("participant_id",))
     for table in reader.read(path, fields.scorer([EVERYONES, people], {}), lambda _: None):
         if EVERYONES.fits(table.headings, {}) or (not is_someones and _is_of_several(table)):
@@ -106,9 +110,11 @@ def _is_of_several(table: reader.Table) -> bool:
         if "text" in found or fields.words(table.headings[n].text) != "id"
     ]
     ids = {record.cell(n) for record in records for n in people}
+    headers = [fields.words(one.text) for one in table.headings]
     lengths = [max(map(len, record.cells)) for record in records]
     return (
         table.is_qualtrics
+        or (len(records) > 1 and any(map(WRITING.fullmatch, headers)))
         or sum(bool(ID.fullmatch(one)) for one in ids) > max(1, len(ids) // 2)
         or (len(lengths) > 1 and median(lengths) > LONG_TEXT)
     )
@@ -122,9 +128,10 @@ def _rows(
     mapping: Mapping[str, str],
     described: facts.Facts,
 ) -> Iterator[Cells]:
-    blank, count = [], 0
+    blank = []
     for reading in fields.read(path, [FORM], mapping, draft.warn, NO_TABLE):
         about, own = facts.columns(reading), reading.own_columns("reports")
+        is_seed, rows = reading.is_seed("reports"), list[Cells]()
         for record in reading.rows():
             with files.naming(place := reading.table.sheet.place(record)):
                 cell = reading.cell(record, "participant_id")
@@ -132,17 +139,22 @@ def _rows(
                     continue
                 named = draft.task_of_row(reading.cell(record, "task"), task)
                 described.mention(place, who, named, facts.values(record, about))
-            if not (text := reading.text(record, reading.columns["text"])):
+                text = reading.text(record, reading.columns["text"], is_seed)
+                if LINK.fullmatch(text.strip()) and not is_seed:
+                    raise AtworkError(
+                        f"'{text[:60]}' names a file, and is not its text. Blank the cell, and "
+                        "import the file by itself."
+                    )
+            if not text or (is_not_applicable(text[:30]) and not is_seed):
                 blank.append(who)
                 continue
-            count += 1
-            yield {
-                "participant_id": who,
-                "text": text,
-                "document": reading.cell(record, "document") or None,
-                **named.cells,
-            } | {name: record.cell(n) or None for name, n in own.items()}
-        draft.note(f"{path}: {count:,} reports, from the column '{reading.header('text')}'.")
+            document = reading.cell(record, "document") or None
+            rows.append({"participant_id": who, "text": text, "document": document, **named.cells})
+            rows[-1] |= {name: record.cell(n) or None for name, n in own.items()}
+        if not is_seed:
+            encoded.decode(rows, reading.table.warn)
+        draft.note(f"{path}: {len(rows):,} reports, from the column '{reading.header('text')}'.")
+        yield from rows
     if blank:
         draft.warn(f"{path}: the reports of {listing(blank)} are blank, and count as missing.")
 

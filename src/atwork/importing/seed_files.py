@@ -7,6 +7,7 @@ from atwork.errors import AtworkError
 from atwork.importing.draft import Draft, listing
 from atwork.importing.table import Cells
 from atwork.importing.tables.fields import Form, Reading
+from atwork.study.cells import yes_or_no
 from atwork.study.seeds import LAYOUTS
 
 # The columns whose rows a file gives all of, so that it replaces them together.
@@ -37,6 +38,7 @@ def add(draft: Draft, reading: Reading) -> None:
 
 def merge(draft: Draft, seed: str, rows: Sequence[Cells]) -> None:
     table, layout = draft.table(seed), LAYOUTS[seed]
+    flags = [row.pop("blind", None) or "" for row in rows]
     given = [name for name in layout.columns if any(name in row for row in rows)]
     held = _grouped(table.rows, OWNERS[seed])
     old: list[Cells] = []
@@ -46,9 +48,15 @@ def merge(draft: Draft, seed: str, rows: Sequence[Cells]) -> None:
         if gone and not draft.replace:
             raise AtworkError(
                 f"{seed}.csv has other rows for {listing(filter(None, owner)) or 'this study'} "
-                f"({len(gone):,} are not in this file). Give --replace if it supersedes them."
+                f"({len(gone):,} are not in this file). Give --replace if it supersedes them"
+                + (", or --coder NAME if it is another coder's." if seed == "codes" else ".")
             )
     table.swap(old, rows, given)
+    if any(map(yes_or_no, flags)) and any(table.tally().values()):
+        draft.warn(
+            "Imported work never counts as blind. If `atwork code` wrote these rows for this "
+            f"study's sample, put them in seeds/{seed}.csv yourself."
+        )
 
 
 def _grouped(rows: Iterable[Cells], key: Sequence[str]) -> Mapping[tuple[str, ...], list[Cells]]:

@@ -9,6 +9,8 @@ from dateutil import parser
 
 TYPOGRAPHY = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"", "\u200b\ufeff\0")
 NOT_APPLICABLE = re.compile(r"(#?n/a|n\.a\.?|na)( - \D*)?|not applicable|-+")
+# What R, pandas, databases and browsers write for no value.
+MISSING = frozenset(("NA", "<NA>", "#N/A", "NaN", "nan", "NULL", "null", "\\N", "undefined"))
 YES_NO = dict.fromkeys(("yes", "y", "true", "satisfactory"), "1") | dict.fromkeys(
     ("no", "n", "false", "unsatisfactory", "not satisfactory"), "0"
 )

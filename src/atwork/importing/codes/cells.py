@@ -5,14 +5,21 @@ from collections.abc import Iterator, Mapping
 
 from atwork.errors import AtworkError
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft
+from atwork.importing.draft import Draft, listing
 from atwork.importing.names import Subtasks
 from atwork.importing.tables.fields import Reading, words
-from atwork.importing.tables.grid import Record
-from atwork.study.cells import fold, is_not_applicable, yes_or_no
+from atwork.importing.tables.grid import Record, nested
+from atwork.study.cells import MISSING, fold, is_not_applicable, yes_or_no
 
 DEDOOSE_TICK = re.compile(r"Code: (.+) Applied")
-FURTHER = re.compile(r"(code|tag|sub ?task) \d+")
+FURTHER = re.compile(r"(code|tag|sub ?task) \d+|(second(ary)?|other|sub) ?codes?")
+# As in "Code (Ann)", "codes_ann", "Ann code" and "Coder 2".
+OF_A_CODER = re.compile(
+    r"(?:codes?|subtasks?)[ _(:-]+(.+?)\)?|(.+?)[ _:-]+(?:codes?|subtasks?)|((?:coder|rater) ?\w+)",
+    re.IGNORECASE,
+)
+NO_CODE = ("none", "no code", "uncoded", "0")
+DOTTED = re.compile(r"(\d+[,; ]+)*\d+\.\d[\d.,; ]*")
 TICKS = ("x", "✓", "✔")
 UNDER = re.compile(r"\s*\\\s*|\s+>\s+")  # as MAXQDA and Dedoose write a subcode
 
@@ -27,26 +34,49 @@ class CodeCells:
         self.ticked = {
             n: found[1] for n, text in headers.items() if (found := DEDOOSE_TICK.fullmatch(text))
         }
+        self.coders: dict[int, str] = {}
         if not self.ticked and not any(name.endswith("code") for name in reading.columns):
             self.ticked = {n: text for n, text in headers.items() if self._is_known(text)}
+            named = {n: OF_A_CODER.fullmatch(text) for n, text in headers.items()}
+            coders = {n: "".join(filter(None, one.groups())) for n, one in named.items() if one}
+            if len(coders) > 1 and not self.ticked and "turn" in reading.columns:
+                self.coders = coders
+                reading.table.warn(f"these were read as coders: {listing(coders.values())}.")
         self._further = [n for n, text in headers.items() if FURTHER.fullmatch(words(text))]
-        reading.others = {
-            n: name for n, name in reading.others.items() if n not in (*self.ticked, *self._further)
-        }
+        used = {*self.ticked, *self._further, *self.coders}
+        reading.others = {n: name for n, name in reading.others.items() if n not in used}
+        reading.table.body = iter(records := list(reading.table.body))
+        self._has_points = any(DOTTED.fullmatch(cell) for one in records for cell in one.cells)
         self.is_atlas = reading.is_headed("quote", "quotation content")
         self._is_combined = reading.is_headed("code", ".* combined")
 
-    def of(self, record: Record, field: str = "code") -> list[Code]:
+    def of(self, record: Record, column: int | None = None) -> list[Code]:
+        """The codes in one column or, by default, all that the row gives."""
         if self.ticked:
-            names = [name for n, name in self.ticked.items() if _is_ticked(name, record.cell(n))]
+            names = [name for n, name in self.ticked.items() if is_ticked(name, record.cell(n))]
         else:
-            further = self._further if field == "code" else ()
-            cells = [self._reading.cell(record, field), *map(record.cell, further)]
-            for cell in cells:
-                self._subtasks.check_number(cell)
-            lines = "\n".join(cells).splitlines()
-            names = [name for line in lines for name in self._parted(" ".join(line.split()))]
-        return [self._code(name) for name in names if name]
+            usual = [self._reading.columns.get("code"), *self._further]
+            cells = map(record.cell, usual if column is None else [column])
+            names = [name for cell in cells for name in self._names(cell)]
+        return [self._code(name) for name in names if name and self._is_code(name)]
+
+    def _is_code(self, name: str) -> bool:
+        is_none = name in MISSING or fold(name) in NO_CODE or is_not_applicable(name)
+        return not is_none or self._is_known(name)
+
+    def _names(self, cell: str) -> list[str]:
+        self._subtasks.check_number(cell)
+        if isinstance(listed := nested(cell), list):
+            is_text = all(isinstance(one, str) for one in listed)
+            return listed if is_text else re.findall(r"[\d.]+", cell)  # 1.10 is not 1.1
+        # In much of the world, a spreadsheet writes the id 2.1 as 2,1.
+        dotted = cell.replace(",", ".") if re.fullmatch(r"\d+,\d+", cell) else None
+        if dotted in self._subtasks.names and not self._has_points and not self._is_known(cell):
+            raise AtworkError(
+                f"'{cell}' may be the subtask {dotted}, or two. Write {dotted} or "
+                f'{cell.replace(",", "; ")}, or give --map "{cell}={dotted}".'
+            )
+        return [name for line in cell.splitlines() for name in self._parted(" ".join(line.split()))]
 
     def _is_known(self, name: str) -> bool:
         return fold(name) in self._known or bool(self._subtasks.matches(name))
@@ -63,8 +93,7 @@ class CodeCells:
             while pieces:
                 ends = range(len(pieces), 0, -2)
                 end = next((n for n in ends if self._is_known("".join(pieces[:n]))), 1)
-                if not is_not_applicable(name := "".join(pieces[:end])):
-                    yield name
+                yield "".join(pieces[:end])
                 pieces = pieces[end + 1 :]
 
     def _code(self, name: str) -> Code:
@@ -76,7 +105,7 @@ class CodeCells:
         return Code(tuple(UNDER.split(name)))
 
 
-def _is_ticked(name: str, cell: str) -> bool:
+def is_ticked(name: str, cell: str) -> bool:
     if (answer := fold(cell) in TICKS or yes_or_no(cell or "no")) is None:
         raise AtworkError(f"'{cell}', under '{name}', is not a tick. Write 1, or leave it blank.")
     return answer

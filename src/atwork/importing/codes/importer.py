@@ -11,18 +11,19 @@ from atwork.importing.codes import offsets as positions
 from atwork.importing.codes import project, quotation_sheet, refi, turn_sheet, vocabulary
 from atwork.importing.codes.codings import Coded, CodedFile
 from atwork.importing.codes.locate import quoted_span
+from atwork.importing.codes.readings import Readings
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
 from atwork.importing.names import folded
 from atwork.importing.table import Cells
 from atwork.importing.tables import fields, formats
 from atwork.importing.transcripts.pasted import Labels
-from atwork.importing.transcripts.places import covered, place, spans
+from atwork.importing.transcripts.places import covers, place, spans
 from atwork.study.cells import fold
 
 SUFFIXES = (*refi.SUFFIXES, *formats.SPREADSHEETS)
+SETTLEMENTS = seed_files.form("settlements")
 FORMS = (
-    seed_files.form("settlements"),
     turn_sheet.FORM,
     quotation_sheet.FORM,
     seed_files.form("coverage"),
@@ -51,6 +52,7 @@ def run(
     owners = partial(_owners, draft, participant, meanings)
     options = turn_sheet.Options(participant, coder, meanings, labels, skip_unplaced)
     done: dict[tuple[str, str], set[int]] = defaultdict(set)
+    before = Readings(draft)
     for path, _ in files.expand(paths, SUFFIXES, draft.warn):
         with files.naming(path):
             if path.suffix.lower() in refi.SUFFIXES:
@@ -67,13 +69,20 @@ def run(
             if found.unplaced:
                 draft.warn(f"{path}: left out:{bullets(found.unplaced, len(found.unplaced))}")
             _import(draft, path, found, coder, meanings, done)
+    before.mend()
 
 
 def _quotation_sheets(
     draft: Draft, path: Path, options: turn_sheet.Options
 ) -> list[fields.Reading]:
     """Import a file's other tables, and give those whose quotations must be found."""
-    readings = list(fields.read(path, FORMS, options.mapping, draft.warn, NO_TABLE))
+    readings = [
+        one
+        if "coder" in one.columns
+        else fields.fit(one.table, [SETTLEMENTS], options.mapping) or one
+        for one in fields.read(path, FORMS, options.mapping, draft.warn, NO_TABLE)
+    ]
+    _check_coders(readings, options.coder)
     for reading in readings:
         # Any sheet of codes may have these seeds' few columns.
         if reading.form.name in ("coverage", "codebook") and (
@@ -85,6 +94,24 @@ def _quotation_sheets(
     if by_turn := [reading for reading in readings if reading.form is turn_sheet.FORM]:
         turn_sheet.add(draft, path, by_turn, options)
     return [reading for reading in readings if reading.form is quotation_sheet.FORM]
+
+
+def _check_coders(readings: list[fields.Reading], coder: str | None) -> None:
+    """Two coders' sheets would pass for one coder's, who gave every code that either did."""
+    sheets = defaultdict(list)
+    for reading in readings:
+        headers = tuple(fields.words(one.text) for one in reading.table.headings)
+        if {"probability", "chosen"} <= {*headers}:
+            raise AtworkError("it holds suggestions. To accept them, use `atwork code`.")
+        is_atlas = reading.is_headed("quote", "quotation content")  # it has a sheet for each code
+        if not (coder or is_atlas or reading.form.name or "coder" in reading.columns):
+            sheets[headers].append(reading.table.sheet.title)
+    for titles in sheets.values():
+        if titles[1:]:
+            raise AtworkError(
+                f'the sheets {listing(titles, limit=5)} name no coder. Give --map "Sheet=coder" if '
+                "each is one coder's, or --coder NAME if all are one's."
+            )
 
 
 def _owners(
@@ -214,5 +241,6 @@ def _cover(draft: Draft, who: str, coder: str, coded: Coded, turns: set[int], fi
         draft.warn(f"Only part of {who}'s transcript was coded. Give --coder NAME to record that.")
         return
     # Where the seed speaks of these turns already, the researcher's account stands.
-    if not any(covered(row, turns) for row in rows):
+    spots = [spot for spot in coded.transcript.places if spot[0] in turns]
+    if not any(covers(row, spot) for row in rows for spot in spots):
         table.rows += [{"coder": coder, "participant_id": who, **span} for span in spans(turns)]

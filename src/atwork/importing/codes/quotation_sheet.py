@@ -32,7 +32,7 @@ FORM = Form(
         ),
         "quote": (
             "quotation content|excerpt copy|(coded )?segments?",
-            "quotation|excerpt|passage|highlight|coded text",
+            "quotation|excerpt|passage|highlight|coded( text)?",
             *fields.TEXT,
             "prompt|response",
         ),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from atwork.errors import AtworkError
 from atwork.importing import files, seed_files
 from atwork.importing.codes import vocabulary
-from atwork.importing.codes.cells import CodeCells
+from atwork.importing.codes.cells import CodeCells, is_ticked
 from atwork.importing.codes.codings import excerpt
 from atwork.importing.codes.locate import quoted_span
 from atwork.importing.codes.refi import Code
@@ -42,6 +42,7 @@ FORM = Form(
         "prompt_code": ("(prompt|user) (codes?|subtasks?|tags?)",),
         "response_code": ("(response|reply|assistant) (codes?|subtasks?|tags?)",),
         "turn_code": ("turn codes",),
+        "applies": ("present|applied",),
     },
     required=("participant_id", "turn"),
 )
@@ -100,8 +101,10 @@ def _rows(
     draft: Draft, reading: Reading, options: Options
 ) -> Iterator[tuple[str, Cells, list[Code]]]:
     cells, sheet = CodeCells(draft, reading, options.mapping), reading.table.sheet
-    sides = {field: speakers for field, speakers in SIDES.items() if field in reading.columns}
-    if not sides and not cells.ticked and "code" not in reading.columns:
+    sides: dict[int | None, list[str]] = {
+        n: SIDES[field] for field, n in reading.columns.items() if field in SIDES
+    }
+    if not (sides or cells.ticked or cells.coders or "code" in reading.columns):
         raise AtworkError(
             f'{reading.table.place}: no column holds codes. Give --map "HEADER=code".'
         )
@@ -112,13 +115,19 @@ def _rows(
             'on: --map "HEADER=prompt_code", response_code, or turn_code for both.'
         )
     own, speakers = reading.own_columns("codes"), log_cells.Speakers(options.labels)
+    columns = [*sides, *cells.coders] or [None]
     for record in reading.rows():
         with files.naming(where := sheet.place(record)):
             who = draft.roster.of_cell(reading.cell(record, "participant_id"), options.participant)
-            for field, whose in sides.items() if sides else [("code", [])]:
-                if who and (codes := cells.of(record, field)):
+            applies = reading.columns.get("applies")
+            if not who or (applies is not None and not is_ticked("applies", record.cell(applies))):
+                continue
+            for column in columns:
+                if codes := cells.of(record, column):
+                    named = {"coder": cells.coders[column]} if column in cells.coders else {}
+                    whose = sides.get(column)
                     for speaker in whose or [speakers.of(reading.cell(record, "speaker"), who)]:
-                        yield where, _row(reading, record, own, who, speaker), codes
+                        yield where, _row(reading, record, own, who, speaker) | named, codes
 
 
 def _row(reading: Reading, record: Record, own: dict[str, int], who: str, speaker: str) -> Cells:

@@ -29,6 +29,7 @@ INLINE = re.compile(
     r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(?P<marked>.{0,300}?[^\s*_]):?\1(?!\w)"
     r"|\[(?P<linked>[^\[\]]+)\]\([^\s()]+\)|\\(?P<escaped>[^\w\s])"
 )
+DIAGRAM = re.compile(r"\s*((graph|flowchart) (TD|TB|LR|RL|BT)\b|digraph\b.*\{|@start\w+)")
 HEADING = -100  # headings rank above all other lines
 
 
@@ -51,7 +52,9 @@ def read(text: str, warn: Warn) -> list[Node]:
             continue
         if re.fullmatch(r"\s*\|.*\w.*\|\s*", line):
             raise AtworkError(f"line {number} is a row of a table. Save the table as a sheet.")
-        node = Node(_plain(parts["text"]), f"line {number}")
+        if DIAGRAM.match(line):
+            raise AtworkError(f"line {number} opens a diagram's source. Write it as a list.")
+        node = Node(_plain(parts["text"]).removesuffix(":"), f"line {number}")
         if plans.PLAN.fullmatch(node.name):
             planned.append(node)
         elif parts["heading"]:
@@ -64,7 +67,7 @@ def read(text: str, warn: Warn) -> list[Node]:
     if "\t" in indents and indents.strip("\t"):
         raise AtworkError("it is indented with both tabs and spaces. Use one or the other.")
     nodes = [entry.node for entry in entries]
-    _take_numbers(nodes)
+    take_numbers(nodes)
     _nest(entries, warn)
     restarting = _restarting(nodes)
     _apply_numbers([node for node in nodes if node not in restarting], nodes)
@@ -85,7 +88,7 @@ def _plain(text: str) -> str:
     return " ".join(text.split()).strip("*")
 
 
-def _take_numbers(nodes: list[Node]) -> None:
+def take_numbers(nodes: list[Node]) -> None:
     """Part numbers from names. In an outline that is not numbered, "5 forces" is a name."""
     found = {node: parts for node in nodes if (parts := NUMBER.fullmatch(node.name))}
     counted = len(found) == len(nodes) or (

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from atwork.errors import AtworkError
+from atwork.importing.decomposition import outline
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.tables.fields import ID, Form, Reading
 from atwork.importing.tables.grid import NumberCell, Record
@@ -20,7 +21,7 @@ LIST = Form(
     {
         "subtask_id": NUMBER,
         "parent_id": (rf"parent( {ITEM})? {ID}", rf"parent( {ITEM})?( name)?|part of|under"),
-        "name": (f"{ITEM} (name|title|label)", "title|label", ITEM),
+        "name": (f"{ITEM} (name|title|label)", "title|label", ITEM, "child"),
         "level": ("(outline )?level|depth",),
         **DETAILS,
     },
@@ -48,10 +49,14 @@ FORMS = (*TIERS, LIST)
 def read(reading: Reading) -> list[Node]:
     own, rows = reading.own_columns("subtasks"), dict[Node, Record]()
     nodes = list((_listed if reading.form is LIST else _tiered)(reading, rows))
+    if "subtask_id" not in reading.columns and all(outline.NUMBER.fullmatch(n.name) for n in nodes):
+        outline.take_numbers(nodes)
+        for node in nodes if len({node.id for node in nodes}) < len(nodes) else ():
+            node.id = None  # they start again in each list
     ids: dict[str, Node] = {}
     for node, record in rows.items():
         number = reading.cell(record, "subtask_id")
-        node.id = number.removesuffix(".") or None
+        node.id = number.removesuffix(".") or node.id
         if node.id and ids.setdefault(node.id, node) is not node:
             hint = " Excel makes 1.1 of 1.10: format the column as text."
             raise AtworkError(
@@ -152,6 +157,8 @@ class _Labels:
                 found = [one for one in found if one.parent is node.parent] or found
             if len(found) == 1:
                 yield found[0]
-            elif found or not (is_not_applicable(label) or label in ("0", "none", "null", "root")):
+            elif found or not (
+                is_not_applicable(label) or label in ("0", "none", "null", "nan", "root")
+            ):
                 fault = "several subtasks" if found else "no subtask"
                 raise AtworkError(f"{node.place}: '{label}' names {fault}. Write the id of one.")

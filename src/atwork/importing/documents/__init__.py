@@ -1,7 +1,6 @@
 """The text that a reader of a document sees."""
 
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -14,19 +13,20 @@ from atwork.importing.tables import formats, workbook
 from atwork.study import delimited
 
 PLAIN = (".txt", ".text", ".md", ".markdown")
+SOURCE_CODE = (".py", ".r", ".rmd", ".qmd", ".sql", ".js", ".ts", ".c", ".cpp", ".java")
 PAGES = (".html", ".htm", ".mht", ".mhtml")
 WORD = (".docx", ".docm")
 OFFICE = (*WORD, ".pptx", ".pptm", ".ppsx", ".odt", ".odp", ".ods")
 # The words of these cannot be found in their bytes.
 PACKED = (*OFFICE, ".pdf", *workbook.SUFFIXES, ".xls")
-SUFFIXES = (*PACKED, ".rtf", *PAGES, ".ipynb", ".tex", ".csv", ".tsv", *PLAIN)
+SUFFIXES = (*PACKED, ".rtf", *PAGES, ".ipynb", ".tex", ".csv", ".tsv", *PLAIN, *SOURCE_CODE)
 
 
 def read(path: Path, warn: Warn, is_embedded: bool = False) -> str:
     suffix, left_out = path.suffix.lower(), list[str]()
     if suffix in (".md", ".markdown"):
         text = sources.markdown(files.read_text(path))
-    elif suffix in PLAIN:
+    elif suffix in (*PLAIN, *SOURCE_CODE):
         text = sources.PICTURE.sub("", files.read_text(path))
     elif suffix in OFFICE:
         read_part = None if is_embedded else partial(read_content, warn=warn, is_embedded=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.names import Subtasks
+from atwork.importing.tables import fields
 from atwork.study.cells import fold
 
 # What can be said of one subtask.
@@ -16,14 +17,21 @@ FIELDS = {
     "room_for_improvement": r"\broom[ -]?for[ -]?improvement\b",
     "satisfactory": r"\bsatisfactory\b",
 }
-COMMENT = r"\b(comments?|remarks?|notes?|feedback)\b"
+COMMENT = r"\b(comments?|remarks?|notes?|feedback|rationale)\b"
+REASON = r"(completeness|quality|improvement|satisfactory) (justif|explan|reason)\w*$"
+# With one of these, a short header is about a grade and does not hold it.
+ABOUT = re.compile(r"\b(confidence|max|maximum|weight|possible)\b")
+MAX_ABOUT_WORDS = 5
 ID = r"([ -]?(id|code|number|no\.?|#|name))?"
 # What says whose grades a row holds: the header itself, then words within a question.
 KEYS = {
-    "participant_id": (rf"(participant|student|subject){ID}|pid", r"\bparticipant\b"),
+    "participant_id": (
+        rf"(participant|student|subject){ID}|pid|{fields.PERSON[0]}",
+        r"\bparticipant\b",
+    ),
     "grader_id": (
-        rf"(grader|rater|marker|assessor|evaluator|reviewer){ID}",
-        r"\b(grader|rater|graded by|your name)\b",
+        rf"(grader|rater|marker|assessor|evaluator|reviewer|coder|annotator|judge|scorer){ID}",
+        r"\b(grader|rater|(graded|rated|scored) by|your name)\b",
     ),
     "subtask_id": (rf"sub ?-?task{ID}", r"\bsub-?task\b"),
     "task": (rf"task{ID}", None),
@@ -33,7 +41,6 @@ KEYS = {
 }
 ROLES = (*KEYS, "comment", "ignore")  # beside the study's grades
 SPELLINGS = (*(name.replace("_", " ") for name in FIELDS), "participant", "grader", "grader id")
-MAX_HEADER_LENGTH = 2000
 SCALE = re.compile(r"[\s:]+\[?[01] ?(-|–|to) ?\d+\]?$")  # as in "Completeness 0-5"
 SHORT_ID = re.compile(r"[^\W\d_]+[ _-]?\d+")
 SEPARATOR = re.compile(r"\([^()]*\)|(\s+[-–—|/]\s+|\s*[:\n]\s*|[_\s]+|(?<!\d)-|-(?!\d))")
@@ -56,7 +63,7 @@ class Column(NamedTuple):
 
 
 def _words(text: str) -> str:
-    return fold(text.replace("_", " ")).strip(" :*?")
+    return fold(re.sub(r"_|(?<=[a-zA-Z])\.(?=[a-zA-Z])", " ", text)).strip(" :*?")  # R writes dots
 
 
 def field(text: str) -> str | None:
@@ -64,7 +71,7 @@ def field(text: str) -> str | None:
     words = _words(text)
     found = {name: at.start() for name, form in FIELDS.items() if (at := re.search(form, words))}
     # "Notes on completeness" is a comment, but not "Completeness. Note that 0 means..."
-    comment = re.search(COMMENT, words)
+    comment = re.search(COMMENT, words) or re.search(REASON, words)
     if comment and (
         comment.end() == len(words) or all(comment.start() < n for n in found.values())
     ):
@@ -111,7 +118,7 @@ class Headers:
         return column
 
     def column(self, header: str) -> Column | None:
-        if not header or len(header) > MAX_HEADER_LENGTH:
+        if not header or len(header) > fields.MAX_HEADER_LENGTH:
             return None
         if (meant := self._meant(header)) in ROLES:
             return Column(meant)
@@ -136,6 +143,8 @@ class Headers:
         for _, label, marked in known:
             if marked:
                 return Column("grade", label)
+        if ABOUT.search(words := _words(meant)) and len(words.split()) <= MAX_ABOUT_WORDS:
+            return None
         if named := self._named(meant) or field(meant):
             return Column(named)
         for role, (_, loose) in KEYS.items():

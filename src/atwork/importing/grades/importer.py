@@ -96,7 +96,8 @@ def _settle(
     if unsettled:
         raise AtworkError(
             "These are duplicates, and nothing shows which is one grader's latest. Delete the "
-            "wrong rows, name the graders (a Grader column, or --grader with each file), or give "
+            "wrong rows, name the graders (a Grader column, --grader with each file, or --map "
+            '"Sheet=grader_id"), or give '
             f"--duplicates first or --duplicates last:{bullets(unsettled)}"
         )
     if repeats:

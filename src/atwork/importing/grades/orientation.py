@@ -11,6 +11,8 @@ from atwork.importing.tables.grid import Heading
 from atwork.importing.tables.reader import Table
 from atwork.study.cells import fold
 
+ENDS = ("enddate", "completiontime")
+
 
 def find(table: Table, headers: Headers, people: across.People) -> tuple[Table, SheetLayout | None]:
     """Give the table, turned if it lay on its side, and its layout if it has grades."""
@@ -66,7 +68,7 @@ def _text(heading: Heading, headers: Headers, whole: bool) -> str:
         is_a_part = whole and heading.groups and fold(heading.full) not in headers.mapping
         return heading.full if is_a_part and meant not in ROLES else meant
     if heading.is_metadata:
-        return "Timestamp" * (qualtrics.squashed(heading.tag or heading.text) == "enddate")
+        return "Timestamp" * (qualtrics.squashed(heading.tag or heading.text) in ENDS)
     if not (column := headers.column(heading.text)):
         # Wording says which subtask a matrix column is; tags such as Q3_1 only count.
         tagged = headers.column(heading.tag)

@@ -1,5 +1,6 @@
 """Read one grade sheet, long or wide, as single grades."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from atwork.errors import AtworkError
 from atwork.importing.draft import Draft, Task, listing
 from atwork.importing.grades import across, orientation
-from atwork.importing.grades.columns import Headers
+from atwork.importing.grades.columns import Column, Headers
 from atwork.importing.grades.layout import SheetLayout
 from atwork.importing.grades.values import Scales
 from atwork.importing.names import Judges
@@ -17,6 +18,8 @@ from atwork.importing.tables import fields, reader
 from atwork.importing.tables.grid import Record
 from atwork.importing.tables.reader import Table
 from atwork.study import seeds
+
+STATED = re.compile(r"(?:^|\t)([^\t\n:]+)(?::[\t ]?|\t)([^\t\n:]+)(?=\t|$)", re.MULTILINE)
 
 
 class Answer(NamedTuple):
@@ -44,7 +47,7 @@ class Reader:
     def read(self, path: Path) -> list[Answer]:
         answers: list[Answer] = []
         passed_over, usable = [], False
-        for found in reader.read(path, self.headers.score, self.draft.warn):
+        for found in reader.read(path, self.headers.score, self.draft.warn, self.headers.mapping):
             owner = self._owner(path, found)
             people = across.People(self.draft.roster.find, self.graders.__contains__, bool(owner))
             table, layout = orientation.find(found, self.headers, people)
@@ -72,8 +75,14 @@ class Reader:
         return answers
 
     def _owner(self, path: Path, table: Table) -> str | None:
-        roster = self.draft.roster
-        return roster.find(table.sheet.title) or self.participant or roster.find(path.stem)
+        find, stated = self.draft.roster.find, self._stated(table, "participant_id")
+        return find(table.sheet.title) or self.participant or stated or find(path.stem)
+
+    def _stated(self, table: Table, role: str) -> str | None:
+        """A rubric may say "Participant: P01" and "Grader: Ann" above its header."""
+        text = "\n".join("\t".join(record.typed()) for record in table.titles)
+        pairs = STATED.findall(text)
+        return next((v for label, v in pairs if self.headers.column(label) == Column(role)), None)
 
     def _answers(
         self, path: Path, table: Table, layout: SheetLayout, owner: str | None
@@ -96,7 +105,7 @@ class Reader:
             for n, heading in unused.items()
             if is_seed and not fields.meaning(heading, self.headers.mapping)
         }
-        has_codes = False
+        has_codes, grader = False, self.grader or self._stated(table, "grader_id") or ""
         for record in table.rows(max(layout.grades)):
             place = f"{path}, {table.sheet.place(record)}"
             if any(map(self._is_total, map(record.cell, (0, *layout.keys.values())))):
@@ -111,6 +120,7 @@ class Reader:
             for person, numbers in filled.items():
                 keys = {"participant_id": owner or "", layout.across: person}
                 keys |= {role: record.cell(n) for role, n in layout.keys.items()}
+                keys["grader_id"] = keys.get("grader_id") or grader
                 try:
                     said = self._said(path, table, record, layout, numbers + shared, keys)
                     for subtask in {subtask for subtask, _ in said}:
@@ -170,9 +180,9 @@ class Reader:
         for (subtask, name), value in said.items():
             yield Answer(
                 self.draft.task_of_row(keys.get("task"), self.task),
-                self.draft.roster.admit(keys["participant_id"]),
+                self.draft.roster.of_cell(keys["participant_id"]) or "",
                 subtask,
-                self.graders.admit(keys.get("grader_id") or self.grader or ""),
+                self.graders.admit(keys["grader_id"]),
                 name,
                 value,
                 keys.get("timestamp", ""),

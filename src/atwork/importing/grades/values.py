@@ -1,12 +1,13 @@
 """The grade scales that a study declares, and the cells that fit them."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing.names import folded
 from atwork.importing.tables.grid import held
-from atwork.study.cells import fold, is_not_applicable, read_grade
+from atwork.study.cells import MISSING, fold, is_not_applicable, read_grade
 from atwork.study.project import ProjectFile
 from atwork.study.settings import Settings
 
@@ -29,9 +30,10 @@ class Scales:
         """Give the grade as the seed holds it, or None for "not applicable"."""
         cell = held(cell)
         text = fold(self._labels.get(fold(cell), cell))
-        if not text or is_not_applicable(text):
+        if not text or text in MISSING or is_not_applicable(text):
             return None
         low, high = self.ranges[measure]
+        text = re.sub(rf"(?<=\d) (out )?of {high}$", "", text)
         if (grade := read_grade(text, low, high)) is None:
             raise AtworkError(
                 f"'{cell}' is not one whole grade. Correct it, or give --label \"{cell}=GRADE\"."

@@ -15,10 +15,12 @@ from atwork.importing.tables.formats import Score
 from atwork.importing.tables.grid import Heading, Record
 from atwork.importing.tables.reader import Table
 from atwork.study import seeds
-from atwork.study.cells import fold
+from atwork.study.cells import MISSING, fold
 
 MAX_HEADER_LENGTH = 2000
 EXCEL_CELL = 32_767
+# All that is left of a text that Excel took for a formula, or that a page failed to save.
+LOST = ("#NAME?", "#VALUE!", "#REF!", "#ERROR!", "[object Object]")
 IGNORE = "ignore"
 # Each field's usual headers, the surest first, as `words` writes them.
 Usual = Mapping[str, Sequence[str]]
@@ -47,26 +49,28 @@ CONVERSATION = (
     r"(conversation|chat|thread)( ?(title|name))?",
 )
 CODE = (
-    r"codes?( applied( combined)?| name)?",
+    r"codes?( applied( combined)?| ?name)?",
     rf"sub ?tasks?( {ID})?|tags?|labels?|category|themes?",
-    r"(code|tag|sub ?task) 1",
+    r"(code|tag|sub ?task) 1|(primary|main) code",
 )
 CODER = (r"(coder|annotator|rater)( id| name)?|coded by", "created by|excerpt creator")
 BODY = r"( text| content)?"
 PROMPT = (
-    rf"((user|participant|student|human) )?(prompt|query|question|input|message|request){BODY}"
+    rf"((user|participant|student|human) )?(prompt|query|question|input|message|msg|request){BODY}"
     r"|(user|human) text"
 )
 MODEL = r"(ai|assistant|bot|llm|gpt|chat ?gpt|chatbot|claude|copilot|gemini)"
 RESPONSE = (
     rf"(({MODEL}|model) ?)?(response|reply|answer|completion|output){BODY}|{MODEL}( message| text)?"
+    r"|response choices"
 )
 # As in "Prompt 3", "3_prompt" and "Turn 3 response".
 SIDE = rf"({PROMPT}|user|human|{RESPONSE})"
 NUMBERED = re.compile(rf"{SIDE} \d+|((turn|t) )?\d+ {SIDE}")
 TRANSCRIPT = (
     r"(chat ?(gpt)? |full )?(transcript|conversation|dialogue|chat)( ?(log|history|text))?",
-    "messages",
+    "(request (body )?)?messages",
+    "history|turns|exchanges",
     r".*\bpaste\b.*\b(transcript|conversation|chat)\b.*",
 )
 REPORT = (
@@ -144,7 +148,7 @@ class Reading:
     def cell(self, record: Record, field: str) -> str:
         return record.cell(self.columns.get(field))
 
-    def text(self, record: Record, column: int) -> str:
+    def text(self, record: Record, column: int, as_it_is: bool = False) -> str:
         """People's writing, with the white space from which quotes' offsets count."""
         text = record.verbatim(column)
         if len(text) == EXCEL_CELL:
@@ -152,7 +156,10 @@ class Reading:
                 f"{self.table.sheet.place(record)}: the text has {EXCEL_CELL:,} characters, which "
                 "is where Excel cuts a cell. Import the original, if there is one."
             )
-        return text if text.strip() else ""
+        if text in LOST:
+            self.table.warn(f"{self.table.sheet.place(record)}: '{text}' stands for a lost text.")
+        is_blank = not text.strip() or (not as_it_is and (text in MISSING or text in LOST))
+        return "" if is_blank else text
 
     def rows(self, needed: int | None = None) -> Iterator[Record]:
         """The data, less any row of totals."""
@@ -190,7 +197,7 @@ def read(
     """Read each sheet by the first form that fits. `wanted` says what to do if none does."""
 
     passed_over, is_usable = [], False
-    for table in reader.read(path, scorer(forms, mapping), warn):
+    for table in reader.read(path, scorer(forms, mapping), warn, mapping):
         if reading := fit(table, forms, mapping):
             is_usable = True
             yield reading

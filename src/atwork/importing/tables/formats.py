@@ -36,7 +36,7 @@ def _zipped(path: Path, score: Score, warn: Warn) -> Iterator[Sheet]:
         named = {PurePosixPath(member.filename): member for member in archive.members}
         usable = [name for name in named if name.suffix.lower() in (*SPREADSHEETS, *JSON)]
         if not usable:
-            raise AtworkError("it holds no CSV, .xlsx or JSON file. Unzip it, and name the table.")
+            raise AtworkError("it holds no CSV, .xlsx or JSON file. Unzip it, and give the folder.")
         for name in usable:
             content = archive.read(named[name], delimited.MAX_FILE_BYTES)
             for sheet in _sheets(content, name.suffix.lower(), score, warn):
@@ -92,9 +92,25 @@ def _json(content: bytes, suffix: str) -> Sheet:
 
 
 def rows_of(whole: dict[str, Any]) -> list[Any]:
-    """An object wraps a list of rows, or is one row: a chat's messages, with whose they are."""
-    is_chat = "messages" in whole and len(whole) > 1
-    return next((one for one in whole.values() if isinstance(one, list) and not is_chat), [whole])
+    """An object is one row, or wraps a list of rows, or holds each person's under a key."""
+    lists = [key for key, value in whole.items() if _is_rows(value)]
+    if "messages" in whole and len(whole) > 1:  # a chat, with whose it is
+        return [whole]
+    kinds = set(map(type, whole.values()))
+    if len(whole) > 1 and (kinds == {dict} or (kinds == {list} and lists)):
+        return [
+            {"key": key} | row if isinstance(row, dict) else row
+            for key, value in whole.items()
+            for row in (value if isinstance(value, list) else [value])
+        ]
+    if len(lists) != 1:
+        return [whole]
+    shared = {key: value for key, value in whole.items() if key != lists[0]}
+    return [shared | row for row in whole[lists[0]]]
+
+
+def _is_rows(value: Any) -> bool:
+    return bool(value) and isinstance(value, list) and all(isinstance(one, dict) for one in value)
 
 
 def flat(item: dict[str, Any], depth: int = MAX_NESTING) -> dict[str, Any]:

@@ -1,8 +1,14 @@
 """Cells, rows and sheets, whatever file they came from."""
 
+import ast
+import json
 import re
+import warnings
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+NESTED = re.compile(r"""\s*[\[{][\s\[{]*["'\d\]]""")
 
 
 class NumberCell(str):
@@ -15,6 +21,19 @@ class JsonCell(str):
     """A JSON list, as text."""
 
     parts: list[Any]
+
+
+def nested(cell: str) -> Any:
+    """The list or object that a cell holds, as JSON or as pandas writes one. Otherwise None."""
+    if isinstance(cell, JsonCell):
+        return cell.parts
+    for parse in (json.loads, ast.literal_eval) if NESTED.match(cell) else ():
+        with (
+            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),  # about escapes that Python does not know
+        ):
+            return parse(cell.strip())
+    return None
 
 
 def held(cell: str) -> str:

@@ -11,8 +11,13 @@ from atwork.study.cells import fold
 
 # What SurveyMonkey writes below a question that has no rows.
 PLACEHOLDERS = ("Response", "Open-Ended Response")
-SURVEY_MONKEY = ("respondent id", "collector id", "start date", "end date", "ip address")
-CONTACT = ("email address", "first name", "last name")
+# By the headers that give away SurveyMonkey and Microsoft Forms, their other records of a response.
+SURVEYS = {
+    ("respondent id", "collector id"): (
+        *("start date", "end date", "ip address", "email address", "first name", "last name"),
+    ),
+    ("id", "start time", "completion time", "email"): ("name", "last modified time"),
+}
 
 
 class Header(NamedTuple):
@@ -90,7 +95,7 @@ def _headings(records: Sequence[Record]) -> list[Heading]:
         lower = [cell for cell in cells[1:] if cell not in PLACEHOLDERS]
         *groups, text = list(dict.fromkeys(filter(None, [cells[0], *lower]))) or [""]
         headings.append(Heading(text, tuple(groups)))
-    if {fold(heading.text) for heading in headings}.issuperset(SURVEY_MONKEY[:2]):
-        private = (*SURVEY_MONKEY, *CONTACT)
-        return [one._replace(is_metadata=fold(one.text) in private) for one in headings]
+    for signs, others in SURVEYS.items():
+        if {fold(heading.text) for heading in headings}.issuperset(signs):
+            return [one._replace(is_metadata=fold(one.text) in signs + others) for one in headings]
     return headings

@@ -1,6 +1,6 @@
 """A file's tables: for each sheet, its headings and its rows of data."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -28,6 +28,7 @@ class Table:
     body: Iterator[Record]  # read as it is used, so that a long log is never held twice
     warn: Warn
     is_qualtrics: bool = False
+    added: Sequence[str] = ()  # the cells, alike in each row, under the last headings
 
     @property
     def place(self) -> str:
@@ -68,7 +69,8 @@ class Table:
             )
 
     def _aligned(self, needed: int) -> Iterator[Record]:
-        named = [n for n, heading in enumerate(self.headings) if heading.text]
+        own = len(self.headings) - len(self.added)
+        named = [n for n, heading in enumerate(self.headings[:own]) if heading.text]
         width, strays = named[-1] + 1, []
         # The first column is often a row number with no name.
         gaps = sorted(set(range(1, width)).difference(named))
@@ -83,7 +85,7 @@ class Table:
                 self.warn(f"{self.sheet.place(record)}, one merged cell, was left out.")
                 continue
             beyond = any(map(str.strip, cells[width:]))
-            if self.sheet.is_delimited and (beyond or len(cells) <= needed):
+            if self.sheet.is_delimited and (beyond or len(cells) <= min(needed, width - 1)):
                 raise AtworkError(
                     f"{self.sheet.place(record)}: its {len(cells)} cells do not line up with the "
                     f"header's {width}. Name each column, put quotation marks around a cell that "
@@ -91,13 +93,18 @@ class Table:
                 )
             if beyond or any(map(record.cell, gaps)):
                 strays.append(str(record.number))
+            if self.added:
+                record = record._replace(cells=[*map(record.verbatim, range(own)), *self.added])
             yield record
         if strays:
             self.warn(f"cells under no header were left out: row {listing(strays, limit=5)}.")
 
 
-def read(path: Path, score: Score, warn: Warn) -> Iterator[Table]:
-    """`score` counts the known headers in a row. An empty sheet gives no table."""
+def read(path: Path, score: Score, warn: Warn, mapped: Container[str] = ()) -> Iterator[Table]:
+    """`score` counts the known headers in a row. An empty sheet gives no table.
+
+    If "Sheet" is `mapped` and is no header, it is a column of the worksheet's or the file's name.
+    """
 
     def warn_of_file(message: str) -> None:
         warn(f"{path}: {message}")
@@ -112,6 +119,10 @@ def read(path: Path, score: Score, warn: Warn) -> Iterator[Table]:
         headings, first, end = survey or headers.find(head[:1] if keyed else head, score)
         body = chain(head[end:], records)
         sheet = sheet._replace(records=())
-        yield Table(
+        table = Table(
             sheet, headings, head[:first], head[first:end], body, warn_of_file, bool(survey)
         )
+        if "sheet" in mapped and all(fold(one.text) != "sheet" for one in headings):
+            table.headings.append(Heading("Sheet"))
+            table.added = [sheet.title or path.stem]
+        yield table

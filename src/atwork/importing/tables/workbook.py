@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -17,6 +18,7 @@ from atwork.importing.tables.number_formats import display
 
 SUFFIXES = (".xlsx", ".xlsm")
 MAX_CELLS = 10_000_000
+PROSE = 50  # characters
 TOO_LARGE = f"a sheet has more than the limit of {MAX_CELLS:,} cells. Split it."
 # "Strict Open XML" differs in its namespaces, and openpyxl knows only the usual ones.
 STRICT = re.compile(rb'(?<==")http://purl\.oclc\.org/ooxml/(\w+)/')
@@ -41,13 +43,10 @@ def read(content: bytes, warn: Warn) -> list[Sheet]:
             # Read row by row, openpyxl does not give merged cells.
             xml = parts.read(shown._worksheet_path)
             rows = {n: cells for n, row in _rows(shown) if any(cells := list(map(_shown, row)))}
-            sheets.append(
-                Sheet(
-                    shown.title,
-                    _unmerged(rows, MERGED.findall(xml)),
-                    uncomputed=list(_uncomputed(package, shown)) if FORMULA.search(xml) else [],
-                )
-            )
+            formulas = list(_uncomputed(package, shown)) if FORMULA.search(xml) else []
+            uncomputed = _restore_prose(rows, formulas)
+            records = _unmerged(dict(sorted(rows.items())), MERGED.findall(xml))
+            sheets.append(Sheet(shown.title, records, uncomputed=uncomputed))
     return sheets
 
 
@@ -110,7 +109,7 @@ def _unmerged(rows: dict[int, list[str]], ranges: list[bytes]) -> list[Record]:
     return list(records.values())
 
 
-def _uncomputed(package: io.BytesIO, shown: Any) -> Iterator[str]:
+def _uncomputed(package: io.BytesIO, shown: Any) -> Iterator[Any]:
     from openpyxl import load_workbook
 
     with closing(load_workbook(package, read_only=True)) as formulas:
@@ -118,4 +117,19 @@ def _uncomputed(package: io.BytesIO, shown: Any) -> Iterator[str]:
             for cell, source in zip(row, sources, strict=True):
                 # A formula that gave empty text has no value either, but has the type "str".
                 if source.data_type == "f" and cell.value is None and cell.data_type != "str":
-                    yield source.coordinate
+                    yield source
+
+
+def _restore_prose(rows: dict[int, list[str]], formulas: list[Any]) -> list[str]:
+    """pandas writes a message that starts with "=" as a formula. Name the other formulas."""
+    lead = Counter(n for row in rows.values() for n, cell in enumerate(row, 1) if len(cell) > PROSE)
+    lead.subtract(cell.column for cell in formulas)
+    others = []
+    for cell in formulas:
+        if lead[cell.column] > 0 and isinstance(cell.value, str):
+            cells = rows.setdefault(cell.row, [])
+            cells += [""] * (cell.column - len(cells))
+            cells[cell.column - 1] = _shown(cell)
+        else:
+            others.append(cell.coordinate)
+    return others

@@ -14,6 +14,7 @@ from atwork.study.cells import read_time
 MEDIA = re.compile(r"^(image|audio|video)/|\.(png|jpe?g|gif|webp|heic|mp[34]|wav|m4a)$", re.I)
 # Claude and ChatGPT turn a long paste into an attachment with such a name.
 PASTE = re.compile(r"paste(d[ _](text|content|markdown|code))?[-_ (\d)]*(\.\w+)?", re.I)
+CUT = ("length", "max_tokens")  # the reasons for which a reply stops at a length limit
 
 
 @dataclass
@@ -49,6 +50,10 @@ def moment(value: object) -> datetime | None:
     """An export's Unix or ISO time. One that could be read two ways is no time."""
     readings = {read_time(str(value), day_first) for day_first in (False, True) if value} - {None}
     return readings.pop() if len(readings) == 1 else None
+
+
+def stamp(time: datetime) -> str:
+    return f"{time.isoformat(' ', 'milliseconds')}Z"
 
 
 @dataclass
@@ -114,7 +119,7 @@ class Conversation:
                     "speaker": speaker,
                     "text": text or None,
                     "conversation_id": self.id,
-                    "sent_at": f"{sent_at.isoformat(' ', 'milliseconds')}Z" if sent_at else None,
+                    "sent_at": stamp(sent_at) if sent_at else None,
                     "attached_from": storable("; ".join(one.name for one in attachments)) or None,
                     "model": model and str(model),
                     "first_line": str(first_line) if first_line else None,

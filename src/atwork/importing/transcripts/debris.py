@@ -7,6 +7,7 @@ NOTICE = re.compile(
     r"skip to (main )?content|(thought|reasoned|worked) for (a (few|couple of) |\d+ ?)"
     r"(s|m|second|minute)s?( \d+ ?s(econds?)?)?( ?[>›])?|(no file chosen)+|(top|bottom) of form"
     r"|(chatgpt|claude|gemini|copilot)( is (an )?ai and)? can make mistakes(\.|, so|, incl).*"
+    r"|powered by \[?\w+ exporter\b.*"
     r"|uploaded (an )?image|is this conversation helpful so far\?|do you like this personality\?"
 )
 BUTTON = re.compile(r"copy|edit|copy ?edit|copy code")
@@ -34,6 +35,7 @@ CLOSING = {
     ),
 }
 TIME = re.compile(rf"\d\d?:\d\d( ?[ap]m)?|{MONTH} \d\d?(, \d{{4}})?|\d\d? {MONTH}( \d{{4}})?")
+STAMP = re.compile(r"[\d/.-]{8,10},? \d\d?:\d\d(:\d\d)?( ?[ap]m)?")
 FILE = re.compile(r"[^/\\]+\.(pdf|docx?|xlsx?|csv|pptx?|txt|md|json|py|ipynb)")
 FILE_BADGE = re.compile(
     r"pdf|docx?|xlsx?|csv|pptx?|txt|md|json|py|document|spreadsheet|presentation|file|[\d,]+ lines"
@@ -63,6 +65,12 @@ def anywhere(lines: list[Line], speaker: str) -> list[Line]:
         elif not NOTICE.fullmatch(line.key):
             kept.append(line)
     return kept
+
+
+def of_typed(lines: list[Line]) -> list[Line]:
+    """Exporters put a time below each label, and a rule between messages."""
+    lines = lines[1:] if lines[1:] and STAMP.fullmatch(lines[0].key) else lines
+    return lines[:-1] if lines[1:] and lines[-1].key == "---" else lines
 
 
 def of_page(lines: list[Line], speaker: str) -> tuple[list[Line], list[str]]:

@@ -28,7 +28,9 @@ class Mark(NamedTuple):
 
 MODELS = ("ChatGPT", "Claude", "Gemini", "Copilot")
 PEOPLE = ("You", "User", "Human", "Me", "Participant", "Student")
-MACHINES = (*MODELS, "Assistant", "AI", "GPT", "Chat GPT", "Bot", "Chatbot", "LLM")
+OTHERS = ("GitHub Copilot", "Cursor", "DeepSeek", "Grok", "Perplexity")
+MACHINES = (*MODELS, *OTHERS, "Assistant", "AI", "GPT", "Chat GPT", "Bot", "Chatbot", "LLM")
+VERSION = re.compile(r"(?<=gpt)[ -]?\d[\w.-]*$| #?\d+$")  # as in "GPT-4o:" and "Prompt 2:"
 SAID = [f"{model} said{colon}" for model in MODELS for colon in (":", "")]
 CLAUDE = "claude responded:"
 # A page's own headings come first, so that a "User:" line in a reply does not split the page.
@@ -91,7 +93,7 @@ def marked(lines: Sequence[Line], labels: Labels) -> list[Mark]:
             prefix = re.sub(r"[\w\s]", "", line.text[: head.start("name")])
         if label not in speakers and head:
             name, width = key(head["name"]), head.end()
-            unnumbered = re.sub(r" #?\d+$", "", name)  # "Prompt 2:"
+            unnumbered = VERSION.sub("", name)
             names = (
                 [f"{name}:", f"{unnumbered}:", name * (name in bare)] if head["colon"] else [name]
             )

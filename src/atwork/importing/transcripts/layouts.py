@@ -12,17 +12,10 @@ from atwork.importing.transcripts.conversation import Conversation
 Fill = Callable[[Conversation, dict[str, Any]], None]
 ODD = (LookupError, TypeError, AttributeError, RecursionError)
 IDS = ("conversation_id", "id", "uuid", "conversationId", "sessionId")
-ROLES = {"human": "user", "gpt": "assistant", "chatgpt": "assistant", "bard": "assistant"}
-ROLES |= {"bing": "assistant", "observation": "tool", "function_call": "tool"}
 
 
 def _sharegpt(conversation: Conversation, data: dict[str, Any]) -> None:
-    said = [
-        {"role": ROLES.get(one["from"], one["from"]), "content": one["value"]}
-        for one in data["conversations"]
-    ]
-    rest = {key: value for key, value in data.items() if key != "conversations"}
-    messages.fill(conversation, rest | {"messages": said})
+    messages.fill(conversation, data | {"messages": data["conversations"]})
 
 
 # A log has a record for each event.

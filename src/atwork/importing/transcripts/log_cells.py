@@ -5,16 +5,10 @@ from datetime import datetime
 
 from atwork.errors import AtworkError
 from atwork.importing.tables.grid import held
+from atwork.importing.transcripts import messages
 from atwork.importing.transcripts.pasted import Labels
 from atwork.study.cells import fold, is_not_applicable, read_time
 
-SPEAKERS = {
-    "user": r"user|human|you|me|participant|student|subject|person|prompt(er)?|question|query",
-    "assistant": r"assistant|ai|(chat ?)?bot|model|llm|agent|tutor|response|reply|answer"
-    r"|(chat ?)?gpt.*|(claude|gemini|llama)\b.*|copilot|bard|ai assistant",
-    "hidden": r"system|developer",
-    "tool": r"tool|function",
-}
 OPEN_DATE = re.compile(r"(\d\d?)[-./](\d\d?)[-./]")
 
 
@@ -28,8 +22,7 @@ class Speakers:
         """`user`, `assistant`, or the name of what is no dialogue."""
         if cell not in self._seen:
             name = _bare(cell)
-            usual = (side for side, form in SPEAKERS.items() if re.fullmatch(form, name))
-            self._seen[cell] = self._given.get(name) or next(usual, "")
+            self._seen[cell] = self._given.get(name) or messages.speaker_of(name)
         if not self._seen[cell] and not (cell and fold(cell) == fold(who or "")):
             raise AtworkError(
                 f"the speaker '{cell[:60]}' is not known. Correct it, or give it as --user-label "

@@ -15,7 +15,9 @@ WHOSE = {"participant_id": (*fields.PARTICIPANT, *fields.PERSON, "user"), **fiel
 WHEN = {
     "conversation_id": fields.CONVERSATION,
     "turn": fields.TURN,
-    "position": (r"(message|msg|utterance) (index|idx|number|no|order)|seq|sequence( number)?",),
+    "position": (
+        r"(message|msg|utterance) (index|idx|number|no|order|position)|seq|sequence( number)?",
+    ),
     "sent_at": (TIME, f"(message|prompt|request) ({TIME}|time)", "time( utc)?"),
     "date": (),
     "model": ("model (name|slug|id|version)",),
@@ -30,6 +32,8 @@ MESSAGES = Form(
         "speaker": fields.SPEAKER,
         "text": fields.TEXT,
         "finish_reason": ("stop reason",),
+        "kind": ("(message|msg|content) type", "type", "event( type| name)?", "channel"),
+        "parent_id": ("parent( message)? (id|uuid)",),
         **WHOSE,
         **WHEN,
     },
@@ -63,14 +67,22 @@ CHATS = Form(
         **RESPONDENT,
         "conversation_id": (*fields.CONVERSATION[:2], "id|uuid"),
         "model": (),
+        "response": (RESPONSE,),
     },
     ("transcript",),
 )
+MESSAGE_ID = re.compile(r"((message|msg|row) )?(id|uuid)|index|idx|order|step")
 FORMS = (MESSAGES, NUMBERED_TURNS, TURNS, TYPED_MESSAGES, CHATS)
 NO_TABLE = (
     'no columns hold a chat. For a message to a row, give --map "HEADER=speaker" and --map '
     '"HEADER=text"; for a turn to a row, prompt and response; for a whole chat, transcript.'
 )
+
+
+def other_column(reading: Reading, usual: re.Pattern[str]) -> int | None:
+    """A column that helps if its cells fit, and is no fault if they do not."""
+    headings, free = reading.table.headings, (n for n, meant in reading.others.items() if not meant)
+    return next((n for n in free if usual.fullmatch(fields.words(headings[n].text))), None)
 
 
 def turn_columns(reading: Reading) -> list[tuple[int, int]]:

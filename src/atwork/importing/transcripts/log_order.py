@@ -1,12 +1,16 @@
 """Put a log's rows in the order in which they were said, and number their turns."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 
 from atwork.errors import AtworkError
 from atwork.importing.table import Cells
+from atwork.importing.transcripts.conversation import branch
 
 
 @dataclass(slots=True)
@@ -16,6 +20,7 @@ class Line:
     row: int
     speaker: str | None  # None for a whole turn
     said: list[Cells]
+    id: str = ""
     turn: int | None = None
     position: int | None = None
     time: str = ""
@@ -58,13 +63,23 @@ def ordered(lines: list[Line]) -> list[Line]:
         return sorted(lines, key=lambda x: (x.turn, x.speaker == "assistant", x.position or 0))
     if lines[0].position is not None:
         return sorted(lines, key=lambda line: line.position or 0)
-    if not all(line.moment for line in lines) or _alternates(lines):
+    if not all(line.moment for line in lines):
+        return _by_id(lines)
+    if _alternates(lines):
         return lines
     lines = sorted(lines, key=lambda line: line.moment or datetime.min)
     # Some programs stamp a turn once, and list its response first.
     swapped = [lines[n ^ 1] for n in range(len(lines) // 2 * 2)]
     is_tied = all(one.moment == other.moment for one, other in zip(lines, swapped, strict=False))
     return swapped if is_tied and len(swapped) == len(lines) and _alternates(swapped) else lines
+
+
+def _by_id(lines: list[Line]) -> list[Line]:
+    """A database counts its rows as they arrive, however an export sorts them."""
+    if len({line.id for line in lines if re.fullmatch(r"\d{1,9}", line.id)}) < len(lines):
+        return lines
+    counted = sorted(lines, key=lambda line: int(line.id))
+    return lines if _alternates(lines) and not _alternates(counted) else counted
 
 
 def _alternates(lines: Sequence[Line]) -> bool:
@@ -77,10 +92,38 @@ def _alternates(lines: Sequence[Line]) -> bool:
     )
 
 
+def once(lines: list[Line], left_out: Counter[str]) -> list[Line]:
+    """Overlapping downloads repeat rows. Without a number or a second, a repeat may be real."""
+    moments = {line.moment for line in lines if line.moment}
+    is_timed = len(moments) > 1 and any(moment.second for moment in moments)
+    if not is_timed and lines[0].turn is None and lines[0].position is None:
+        return lines
+    distinct: dict[object, Line] = {}
+    for x in lines:
+        texts = [row["text"] for row in x.said]
+        distinct.setdefault((x.speaker, x.id, x.turn, x.position, x.moment, *texts), x)
+    left_out["repeated"] += len(lines) - len(distinct)
+    return list(distinct.values())
+
+
+def on_show(lines: list[Line], parents: dict[str, str | None]) -> tuple[list[Line], list[Line]]:
+    """Where the messages form one tree, part the last one's branch from the rest."""
+    sides = {(parents.get(line.id), line.speaker) for line in lines}
+    # Some programs point every message at the first, or only a reply at its prompt.
+    roots = sum(parent not in parents for parent in parents.values())
+    is_tree = roots == 1 and len(sides) == len(dict(sides))
+    with suppress(ValueError):  # a loop
+        if is_tree and all(line.id in parents for line in lines):
+            shown = set(branch(parents, lines[-1].id))
+            return [x for x in lines if x.id in shown], [x for x in lines if x.id not in shown]
+    return lines, []
+
+
 def utterances(lines: Sequence[Line], keep_numbers: bool, unit: str) -> list[Cells]:
     """A prompt opens a turn, and the replies to it are joined."""
     rows: list[Cells] = []
-    turn, is_open, before = 0, True, None
+    before: Line | None = None
+    turn, is_open = 0, True
     for line in lines:
         is_repeat = before and line.turn is not None and before.turn == line.turn
         if before and is_repeat and (line.speaker != "assistant" or not keep_numbers):
@@ -90,6 +133,7 @@ def utterances(lines: Sequence[Line], keep_numbers: bool, unit: str) -> list[Cel
                 "(participant_id, conversation_id or task), or give the turn's column as ignore."
             )
         gap = "" if before and before.is_cut else "\n\n"
+        is_again = before and line.id and (before.id, before.speaker) == (line.id, line.speaker)
         before, is_open = line, is_open or line.speaker != "assistant"
         if not line.said:
             continue
@@ -98,7 +142,10 @@ def utterances(lines: Sequence[Line], keep_numbers: bool, unit: str) -> list[Cel
         for row in line.said:
             row["turn"] = str(turn)
             if rows and (rows[-1]["turn"], rows[-1]["speaker"]) == (row["turn"], row["speaker"]):
-                rows[-1]["text"] = gap.join(filter(None, (rows[-1]["text"], row["text"])))
+                # A reply may be logged again and again as it grows.
+                earlier, later = rows[-1]["text"] or "", row["text"] or ""
+                earlier *= not (is_again and later.startswith(earlier))
+                rows[-1]["text"] = gap.join(filter(None, (earlier, later)))
             else:
                 rows.append(row)
     return rows

@@ -85,8 +85,8 @@ class Merger:
         self.draft.table("branches", SET_ASIDE).swap(outdated, abandoned, ["text"])
         if replaced:
             self.mover.move(who, held, new, others)
-        elif new and held and self.mover.rows("codes")[who]:
-            self.draft.warn(f"{who} has codes, so the new turns count as read until you code them.")
+        elif new and held:
+            self.mover.warn_of_new_text(who)
         self.draft.table("utterances").swap(replaced, new, ["speaker", "text"])
         self.held[who] = others + kept + new
 

@@ -7,7 +7,7 @@ from functools import cache
 from atwork.errors import AtworkError
 from atwork.importing.draft import Draft, bullets
 from atwork.importing.table import Cells
-from atwork.importing.transcripts.places import Place, covered, place, spans
+from atwork.importing.transcripts.places import Place, covers, place, stretches
 
 # By seed, what tells apart the rows on one utterance.
 KEYS = {"codes": ("code", "coder", "quote", "quote_start"), "settlements": ("code",)}
@@ -33,11 +33,20 @@ class Mover:
                 f"The new transcript of {who} changes or lacks utterances that have codes. Give "
                 f"--drop-codes to delete these codes, then import them again:{bullets(where)}"
             )
-        if codes and len(set(pairs.values())) < len(new):
-            self.draft.warn(f"{who} has codes, so the new text counts as read until you code it.")
+        if has_new_text := len(set(pairs.values())) < len(new):
+            self.warn_of_new_text(who)
         for seed in KEYS:
             self._move_rows(seed, who, moves)
-        self._move_coverage(who, moves)
+        if has_new_text or any(turn != moved for (turn, _), moved in moves.items()):
+            self._move_coverage(who, moves, set(map(place, new + others)))
+
+    def warn_of_new_text(self, who: str) -> None:
+        coverage = self.rows("coverage")[who]
+        coders = {row.get("coder") for row in self.rows("codes")[who] + coverage}
+        if coders - {row["coder"] for row in coverage if row.get("last_turn")}:
+            self.draft.warn(f"{who} has codes, so the new text counts as read until you code it.")
+        elif coders:
+            self.draft.warn(f"{who} was coded, and the new text is unread in coverage.csv.")
 
     def _move_rows(self, seed: str, who: str, moves: dict[Place, int]) -> None:
         gone, sources = [], dict[object, Place]()
@@ -51,15 +60,12 @@ class Mover:
                 row["turn"] = str(moves[spot])
         self.draft.table(seed).swap(gone, [], [])
 
-    def _move_coverage(self, who: str, moves: dict[Place, int]) -> None:
-        if all(turn == moved for (turn, _), moved in moves.items()):
-            return
+    def _move_coverage(self, who: str, moves: dict[Place, int], everything: set[Place]) -> None:
         for row in self.rows("coverage")[who]:
-            if not row.get("first_turn") and not row.get("last_turn"):
-                continue
-            read = covered(row, {turn for turn, _ in moves})
-            turns = {moved for (turn, _), moved in moves.items() if turn in read}
-            self.draft.table("coverage").swap([row], [row | s for s in spans(turns)], ["coder"])
+            if row.get("first_turn") or row.get("last_turn"):
+                read = {(moved, spot[1]) for spot, moved in moves.items() if covers(row, spot)}
+                rows = [row | stretch for stretch in stretches(read, everything)]
+                self.draft.table("coverage").swap([row], rows, ["coder"])
 
 
 def _pairs(old: list[Cells], new: list[Cells]) -> dict[int, int]:

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
+from atwork.errors import AtworkError
 from atwork.importing.transcripts import debris, labels
 from atwork.importing.transcripts.conversation import Attachment, Conversation, Message
 from atwork.importing.transcripts.debris import Line
@@ -16,6 +18,7 @@ LINE = re.compile(r"[^\n\u2028\u2029]*[\n\u2028\u2029]|[^\n\u2028\u2029]+")
 RUN_ON = re.compile(
     r"(?:(?:1[0-2]|[1-9]):\d\d\s[AP]M)?(?<![\s#*])(?:Claude responded|You said): (?=\S)"
 )
+PERSON = re.compile(r"\W*(?:participant|student|subject|p)(?: id)?:? ?p?(\d{1,9})\W*")
 MAX_KEY_LENGTH = 120
 
 
@@ -40,6 +43,7 @@ class Block:
 def read(name: str, text: str, given: Labels) -> tuple[Conversation, list[Block]]:
     lines, conversation = _lines(text), Conversation(name)
     marks, doubtful, is_page = labels.find(lines, given)
+    _check_is_one_persons(lines, marks)
     before, *blocks = _blocks(lines, marks, is_page, conversation.left_out)
     if preamble := sum(bool(line.strip()) for line in before.text(text).splitlines()):
         conversation.warnings.append(f"lines before the first label were left out: {preamble}.")
@@ -58,6 +62,21 @@ def read(name: str, text: str, given: Labels) -> tuple[Conversation, list[Block]
             Message(block.speaker, said, first_line=block.first_line, attachments=attached)
         )
     return conversation, blocks
+
+
+def _check_is_one_persons(lines: list[Line], marks: list[Mark]) -> None:
+    """One file may hold everyone's chats, each below a heading."""
+    prompts = {mark.line for mark in marks if mark.speaker == "user"}
+    named: dict[int, Line] = {}
+    for line, below in pairwise(line for line in lines if line.text.strip()):
+        if below in prompts and (found := PERSON.fullmatch(line.key)):
+            named.setdefault(int(found[1]), line)
+    if len(named) > 1:
+        first, second, *_ = named.values()
+        raise AtworkError(
+            f"lines {first.number} and {second.number} name two participants. Give each person's "
+            "chat a file of its own."
+        )
 
 
 def locate[Found](quote: str, given: Labels, find: Callable[[str], list[Found]]) -> list[Found]:
@@ -117,6 +136,8 @@ def _blocks(
         kept = debris.anywhere(kept, block.speaker)
         if mark and is_page:
             kept, block.attached = debris.of_page(kept, block.speaker)
+        elif mark:
+            kept = debris.of_typed(kept)
         left_out["page text"] += len(written) - len(kept)
         if kept:
             block.first_line = kept[0].number

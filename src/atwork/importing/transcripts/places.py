@@ -27,11 +27,13 @@ def in_order(utterances: list[Cells]) -> list[Cells]:
     return sorted(utterances, key=lambda row: (place(row)[0], place(row)[1] != "user"))
 
 
-def covered(row: Cells, turns: set[int]) -> set[int]:
-    """Those of the turns that a row of the coverage seed includes."""
-    first = whole(row.get("first_turn") or "0", "coverage")
-    last = whole(row.get("last_turn") or str(max(turns)), "coverage")
-    return {turn for turn in turns if first <= turn <= last}
+def covers(row: Cells, spot: Place) -> bool:
+    """Whether a row of the coverage seed includes an utterance."""
+    turn, speaker = spot
+    first, last = (
+        whole(row.get(end) or str(turn), "coverage") for end in ("first_turn", "last_turn")
+    )
+    return first <= turn <= last and (row.get("speaker") or speaker).lower() == speaker
 
 
 def spans(turns: set[int]) -> list[Cells]:
@@ -42,3 +44,13 @@ def spans(turns: set[int]) -> list[Cells]:
         {"first_turn": str(first), "last_turn": str(last)}
         for first, last in zip(firsts, lasts, strict=True)
     ]
+
+
+def stretches(read: set[Place], everything: set[Place]) -> list[Cells]:
+    """The same for utterances. A turn that was read in part names its speaker."""
+    in_part = {turn for turn, _ in everything - read}
+    rows = spans({turn for turn, _ in read} - in_part)
+    for speaker in ("user", "assistant"):
+        turns = {turn for turn in in_part if (turn, speaker) in read}
+        rows += [span | {"speaker": speaker} for span in spans(turns)]
+    return rows

@@ -57,6 +57,16 @@ class Openings:
 
     def shared(self, rows: Sequence[Cells], conversation: Conversation) -> tuple[int, str]:
         """How many of these rows are copies, and from which conversation."""
+        length, source = self._copied(rows, conversation)
+        # The study holds only a branch's own turns, which a branch of that branch goes on with.
+        while 0 < length < len(rows):
+            more, other = self._copied(rows[length:], conversation)
+            if not more or other == conversation.id:
+                break
+            length, source = length + more, other
+        return length, source
+
+    def _copied(self, rows: Sequence[Cells], conversation: Conversation) -> tuple[int, str]:
         found, time = (0, ""), rows[0].get("sent_at")
         has_long_reply, checked, alike = False, 0, ""
         for opening, length in _openings(rows):

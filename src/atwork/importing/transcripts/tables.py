@@ -18,7 +18,8 @@ from atwork.importing.tables.fields import Reading
 from atwork.importing.tables.grid import Heading, Record
 from atwork.importing.transcripts import layouts, log_forms, messages, pasted
 from atwork.importing.transcripts.conversation import Conversation
-from atwork.importing.transcripts.log import Key, Log
+from atwork.importing.transcripts.log import Key, Log, Rows
+from atwork.importing.transcripts.log_chats import Chats
 from atwork.study import seeds
 from atwork.study.cells import fold
 
@@ -46,7 +47,8 @@ def is_table(path: Path, mapping: Mapping[str, str]) -> bool:
     if reader is messages.fill:  # which reads no more of whose a chat is than `participant_id`
         about = log_forms.MESSAGES.columns(headings, mapping)
         named = {headings[n].text for field in log_forms.WHOSE for n in about.get(field, ())}
-        return bool(named - {"participant_id"})
+        has_reply = "response" in log_forms.CHATS.columns(headings, mapping)
+        return has_reply or bool(named - {"participant_id"})
     is_flat = not any(isinstance(value, list | dict) for one in records for value in one.values())
     fits = any(form.fits(headings, mapping) for form in log_forms.FORMS)
     return len(headings) > 1 and not reader and (is_flat or fits)
@@ -60,6 +62,9 @@ def _first_records(path: Path) -> list[Any]:
         while len(records) < PEEK_RECORDS and (skipped := gap.match(text, at)):
             record, at = json.JSONDecoder().raw_decode(text, skipped.end())
             records.append(record)
+    if not records and len(text) > PEEK_BYTES // 4 and text.lstrip().startswith("{"):
+        with suppress(AtworkError):  # one long object
+            return [files.parse_json(files.read_bytes(path, files.MAX_JSON_BYTES))]
     return records
 
 
@@ -86,7 +91,8 @@ class TableReader:
         return found
 
     def _conversations(self, given: files.Input, reading: Reading, name: str) -> list[Conversation]:
-        table, log = reading.table, Log(reading, self.labels, self.dates)
+        table, is_whole = reading.table, reading.form is log_forms.CHATS
+        log = Chats(reading, self.labels) if is_whole else Log(reading, self.labels, self.dates)
         about, others = facts.columns(reading), {} if log.is_seed else reading.others
         about |= {seeds.column_name(meant): n for n, meant in others.items() if meant}
         unused = [n for n, meant in others.items() if not meant]
@@ -114,7 +120,7 @@ class TableReader:
             private = [n for n, heading in enumerate(table.headings) if heading.is_metadata]
             columns = [n for n in (*unused, *private, *chats) if n is not None]
             self._check_is_one_persons(given, reading, columns, unowned, name != given.path.stem)
-        reading.name_unused(unused)
+        reading.name_unused([n for n in unused if n != log.id_column])
         found = []
         for key, one in log.conversations():
             one.participant, one.task = key.participant, key.task.name
@@ -148,11 +154,11 @@ class TableReader:
             raise AtworkError(
                 "no column is known to name the participant, and the rows may be several "
                 f"people's{f' (see {listing(telling, limit=8)})' if telling else ''}. Give --map "
-                '"HEADER=participant_id" or, if all are one person\'s, --participant ID. A sheet '
-                "may also bear the name of a participant whom the study has."
+                '"HEADER=participant_id" or, if all are one person\'s, --participant ID. If each '
+                'has a sheet, give --map "Sheet=participant_id".'
             )
 
-    def _describe(self, path: Path, found: list[Conversation], log: Log) -> None:
+    def _describe(self, path: Path, found: list[Conversation], log: Rows) -> None:
         sides = [Counter(row["speaker"] for row in one.utterances()) for one in found]
         prompts, responses = (sum(one[side] for one in sides) for side in ("user", "assistant"))
         if prompts and responses and max(map(len, sides)) < 2 and not log.is_seed:
