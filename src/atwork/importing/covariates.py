@@ -63,9 +63,8 @@ def run(
 def _upright(draft: Draft, reading: Reading, mapping: Mapping[str, str]) -> Reading:
     """Turn a sheet whose headers are ids: the study's, or a run such as P01, P02 and P03."""
     table, find = reading.table, draft.roster.find
-    table.body = iter(records := list(table.body))
     across = [table.headings[n].text for n in reading.others]
-    down = [reading.cell(record, "participant_id") for record in records]
+    down = [reading.cell(record, "participant_id") for record in table.peek()]
     if across[1:] and not any(map(find, down)):
         is_run = all(map(NUMBERED_ID.fullmatch, across)) and not re.search(r"\d", "".join(down))
         if is_run or all(map(find, across)):

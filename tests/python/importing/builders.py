@@ -66,6 +66,15 @@ class Study:
         }
 
 
+def table(*rows):
+    csv.writer(buffer := io.StringIO()).writerows(rows)
+    return buffer.getvalue()
+
+
+def lines(*records):
+    return "".join(f"{json.dumps(record)}\n" for record in records)
+
+
 def pasted(*texts):
     labels = ("You said:", "ChatGPT said:")
     return "".join(f"{labels[index % 2]}\n{text}\n" for index, text in enumerate(texts))

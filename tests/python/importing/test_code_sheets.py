@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from importing.builders import fault, qdpx
+from importing.builders import fault, qdpx, workbook
 from studies import FIXTURES
 
 CODED = "participant_id turn speaker code coder quote"
@@ -37,8 +37,8 @@ SEEDS = {
     "reports": "participant_id,task,text,document,mine\n007,memo,One.,,x\n007,plan,Two.,b.txt,\n",
     "codebook": "code,name,description\nQ,Question,Asks\n",
     "codes": "participant_id,turn,speaker,code,coder,quote,quote_start,blind\n"
-    "007,2,user,Q,Ann,q,1,true\n007,5,assistant,1.10,Ben,,,\n",
-    "coverage": "coder,participant_id,first_turn,last_turn,speaker,blind\nAnn,007,1,2,user,true\n",
+    "007,2,user,Q,Ann,q,1,\n007,5,assistant,1.10,Ben,,,\n",
+    "coverage": "coder,participant_id,first_turn,last_turn,speaker,blind\nAnn,007,1,2,user,\n",
     "settlements": "participant_id,turn,speaker,code,applies,settled_by\n007,2,user,Q,true,Ben\n",
     "grades": "participant_id,task,subtask_id,grader_id,completeness,comment,mine\n"
     "007,memo,1.10,G,3,Fine,x\n007,plan,1.10,G,4,,\n",
@@ -95,6 +95,9 @@ def test_other_programs_quotation_sheets(study, chat, name):
         f'PID,Turn,Role,Message,Subtasks\nP01,1,AI,{RATE},"Discount rate, Tone"\n',
         "PID,Turn,Role,Code 1,Code 2\nP01,1,AI,2.1,Tone\n",
         "PID,Turn,Prompt codes,Response codes\nP01,1,,2.1|Tone\n",
+        "PID,Turn,Role,Codes\nP01,1,AI,\"['2.1', 'Tone']\"\nP01,2,AI,[]\nP01,2,user,none\n",
+        "PID,Turn,Role,Primary code,Secondary code\nP01,1,AI,2.1,Tone\n",
+        "PID,Turn,Role,Code,Present\nP01,1,AI,2.1,1\nP01,1,AI,1,0\nP01,1,AI,Tone,yes\n",
         "PID,Turn,Role,Gather data,Discount rate,Tone\nP01,1,AI,0,1,x\n",
     ],
 )
@@ -115,11 +118,24 @@ def test_ways_to_give_two_codes(study, chat, text):
         (f"PID,Turn,Role,Text,Code\nP01,2,AI,{RATE},1\n", "is not in turn 2"),
         ("PID,Chat ID,Turn,Role,Code\nP01,other,1,AI,1\n", "not in the conversation"),
         ("Coder,Participant ID,Stelle\nAnn,P01,rate\n", "no sheet says where"),
+        ("PID;Turn;Role;Code\nP01;1;AI;2,1\n", "may be the subtask 2.1, or two"),
+        ("PID,Turn,Role,Code,probability,chosen\nP01,1,AI,1,0.1,false\n", "suggestions"),
         ("Where,What\nP01,1\n", "headers are: 'Where', 'What'"),
     ],
 )
 def test_codes_are_not_put_on_the_wrong_turn(study, chat, refused, text, message):
     refused(message, "codes", study.file("c.csv", text))
+
+
+def test_coders_across_the_top_or_on_their_own_sheets(study, chat, refused):
+    given = {"Ann": "1.0", "Ben": "2.1"}
+    sheets = {who: [["PID", "Turn", "Role", "Code"], ["P01", 1, "AI", given[who]]] for who in given}
+    book = study.file("c.xlsx", workbook(**sheets))
+    refused("Sheet=coder", "codes", book)
+    study.run("codes", book, "--map", "Sheet=coder")
+    assert study.rows("codes", "coder code") == [("Ann", "1"), ("Ben", "2.1")]
+    across = study.file("c.csv", "PID,Turn,Role,Code (Ann),Code (Ben)\nP01,1,AI,1,2.1\n")
+    assert "Nothing new" in study.run("codes", across)
 
 
 def test_a_position_settles_a_repeat_in_an_unlabelled_source(study, chat):
@@ -143,6 +159,7 @@ def test_so_it_does_where_the_source_is_part_of_the_chat(study, chat):
         "Task\n1 Gather data\n2 Build model\n2.1 Discount rate\n2.2 Terminal value\n",
         "Level,Step\n1,Gather data\n1,Build model\n2,Discount rate\n2,Terminal value\n",
         "Task,Subtask\nGather data,\nBuild model,Discount rate\n,Terminal value\n",
+        "Task,Subtask\n1 Gather data,\n2 Build model,2.1 Discount rate\n,2.2 Terminal value\n",
         "Level 1,Level 2\nGather data,\nBuild model,Discount rate\nBuild model,Terminal value\n",
     ],
 )

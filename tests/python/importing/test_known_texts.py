@@ -79,9 +79,11 @@ def test_labels_that_are_named(study, number, user, assistant):
     assert study.rows("utterances", "text")[2:] == GROWTH
 
 
-def test_an_empty_response_has_a_warning_of_its_own(study):
+def test_a_logs_fields_are_kept_and_an_empty_response_has_a_warning(study):
     output = study.run("transcripts", FIXTURES / "faults" / "dropped_fields" / "chats.jsonl")
     assert "Warning: A, 'chats': no response with text in turn 2." in output
+    assert study.rows("attempts", "participant_id task condition") == [("A", "memo", "gpt4")]
+    assert study.rows("utterances", "task sent_at")[0] == ("memo", "2026-03-04 10:00:00.000Z")
 
 
 @pytest.mark.parametrize(
@@ -99,6 +101,7 @@ def test_an_empty_response_has_a_warning_of_its_own(study):
 def test_reports(study, number, name, expected):
     assert "Warning" not in study.run("reports", case(number, name))
     assert spaced(study.rows("reports", "text")) == [expected]
+    assert study.rows("reports", "participant_id") == ["P01"]
 
 
 def test_slides_without_what_is_not_on_them(study):

@@ -1,14 +1,13 @@
 """Transcripts and reports as tables."""
 
 import csv
-import io
 import json
 from itertools import groupby
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from importing.builders import Study, fault, pasted, workbook, zipped
+from importing.builders import Study, fault, lines, pasted, table, workbook, zipped
 
 SAID = "participant_id turn speaker text"
 RATE = [
@@ -23,15 +22,6 @@ CHAT = [
 ]
 MESSAGES = [{"role": speaker, "content": text} for _, _, speaker, text in CHAT]
 DAY = "2026-03-04 10:0"
-
-
-def table(*rows):
-    csv.writer(buffer := io.StringIO()).writerows(rows)
-    return buffer.getvalue()
-
-
-def lines(*records):
-    return "".join(f"{json.dumps(record)}\n" for record in records)
 
 
 def test_a_flat_log_keeps_people_apart(study):

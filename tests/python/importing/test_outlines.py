@@ -140,3 +140,7 @@ def test_a_title_in_word_is_the_whole_task(study):
         ("0", "Data"),
         ("0", "Model"),
     ]
+
+
+def test_a_diagrams_source_is_no_outline(study, refused):
+    refused("line 2", "decomposition", study.file("o.md", "```mermaid\ngraph TD\nA --> B\n```\n"))

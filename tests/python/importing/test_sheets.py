@@ -72,6 +72,9 @@ def test_exports_and_merged_cells(study, name):
         "Participant,Ann,,,,Ben,,,\n,Gather data,,Discount rate,,Gather data,,Discount rate,\n"
         + ",Completeness,Output quality" * 4
         + "\nP01,5,4,3,2,,,,\n",
+        "Participant:,P01\nGrader: Ann\n\nSubtask,Completeness,Quality\n1,5,4\n2.1,3,2\n",
+        "user_id,Subtask,Annotator,Completeness,Output.quality,Confidence in completeness\n"
+        "P01.docx,1.0,Ann,5 out of 5,4,1\nP01.docx,2.1,Ann,3,2,1\nP01.docx,2,Ann,NaN,NULL,\n",
         ",,P01,,P02,\nSubtask,Grader,Completeness,Quality,Completeness,Quality\n"
         "1,Ann,5,4,,\n2.1,Ann,3,2,,\n",
     ],
@@ -130,6 +133,16 @@ def test_a_grade_is_its_value_and_not_its_rounding(study, refused):
     book = edited([LONG, [7, 2.1, "Ann", 4, 3]], formats={"A2": "000", "B2": "0", "D2": "0.0"})
     study.run("grades", study.file("g.xlsx", book))
     assert study.rows("grades", GRADED) == [("007", "2.1", "Ann", "4", "3")]
+
+
+def test_a_sheet_for_each_grader_or_arm(study):
+    marks = {"Ann": 4, "Ben": 3}
+    book = workbook(**{who: [[*LONG[:2], LONG[4]], ["P01", "1", n]] for who, n in marks.items()})
+    study.run("grades", study.file("g.xlsx", book), "--map", "Sheet=grader_id")
+    assert study.rows("grades", GRADED) == RATERS
+    book = workbook(ai=[["ID", "Age"], ["P01", 30]], none=[["ID", "Age"], ["P02", 40]])
+    study.run("participants", study.file("p.xlsx", book), "--map", "Sheet=condition")
+    assert study.rows("participants", "age condition") == [("30", "ai"), ("40", "none")]
 
 
 def test_a_grade_merged_across_counts_for_both(study):

@@ -45,8 +45,8 @@ class CodeCells:
         self._further = [n for n, text in headers.items() if FURTHER.fullmatch(words(text))]
         used = {*self.ticked, *self._further, *self.coders}
         reading.others = {n: name for n, name in reading.others.items() if n not in used}
-        reading.table.body = iter(records := list(reading.table.body))
-        self._has_points = any(DOTTED.fullmatch(cell) for one in records for cell in one.cells)
+        cells = (cell for record in reading.table.peek() for cell in record.cells)
+        self._has_points = any(map(DOTTED.fullmatch, cells))
         self.is_atlas = reading.is_headed("quote", "quotation content")
         self._is_combined = reading.is_headed("code", ".* combined")
 

@@ -105,7 +105,9 @@ def _check_coders(readings: list[fields.Reading], coder: str | None) -> None:
             raise AtworkError("it holds suggestions. To accept them, use `atwork code`.")
         is_atlas = reading.is_headed("quote", "quotation content")  # it has a sheet for each code
         if not (coder or is_atlas or reading.form.name or "coder" in reading.columns):
-            sheets[headers].append(reading.table.sheet.title)
+            whose = reading.columns.get("participant_id", reading.columns.get("document"))
+            for who in {record.cell(whose) for record in reading.table.peek()} - {""}:
+                sheets[headers, who].append(reading.table.sheet.title)
     for titles in sheets.values():
         if titles[1:]:
             raise AtworkError(

@@ -44,6 +44,12 @@ class Table:
             return qualtrics.responses(self.sheet, self.headings, records, self.warn)
         return records
 
+    def peek(self) -> list[Record]:
+        """The rows as they stand, leaving them to be read."""
+        records = list(self.body)
+        self.body = iter(records)
+        return records
+
     def turned(self) -> Table:
         """The table whose header is this one's first column."""
         records = [self.header[-1], *self.rows(0)]

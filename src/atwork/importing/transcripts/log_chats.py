@@ -11,7 +11,7 @@ from atwork.importing.tables.grid import Record, nested
 from atwork.importing.transcripts import layouts, log_forms, messages, parts, pasted
 from atwork.importing.transcripts.conversation import Conversation, moment
 from atwork.importing.transcripts.log import Key, Rows
-from atwork.study.cells import is_not_applicable
+from atwork.study.cells import MISSING, is_not_applicable
 
 LATEST = 20  # more chats than one person keeps open
 
@@ -31,13 +31,9 @@ class Chats(Rows):
         with files.naming(f"'{reading.header('transcript')}'"):
             chat = self._chat(key, record, text)
         chat.started = chat.started or moment(record.cell(self._time))
-        # A program may log each request, with the whole history, beside its response.
-        reply = reading.cell(record, "response")
-        if reply and chat.messages and chat.messages[-1].speaker == "user":
-            content = messages.content_in(nested(reply), "assistant") or reply
-            chat.messages += filter(None, [parts.message("assistant", content, chat.left_out)])
+        # A program may log the whole history again with each request.
         chats, said = self._chats[key], [message[:2] for message in chat.messages]
-        for n in range(len(chats))[:-LATEST:-1]:
+        for n in reversed(range(len(chats))[-LATEST:]):
             if [message[:2] for message in chats[n].messages] == said[: len(chats[n].messages)]:
                 chat.started, chats[n] = chats[n].started, chat
                 return True
@@ -54,6 +50,10 @@ class Chats(Rows):
         (chat,) = layouts.conversations([data], key.conversation)
         if chat.fault:
             raise AtworkError(f"its chat cannot be read: {chat.fault}.")
+        reply = self.reading.cell(record, "response")
+        if reply and reply not in MISSING and chat.messages and chat.messages[-1].speaker == "user":
+            content = messages.content_in(nested(reply), "assistant") or reply
+            chat.messages += filter(None, [parts.message("assistant", content, chat.left_out)])
         return chat
 
     def conversations(self) -> Iterator[tuple[Key, Conversation]]:

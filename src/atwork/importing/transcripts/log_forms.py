@@ -67,7 +67,7 @@ CHATS = Form(
         **RESPONDENT,
         "conversation_id": (*fields.CONVERSATION[:2], "id|uuid"),
         "model": (),
-        "response": (RESPONSE,),
+        "response": ("response (choices|content|text)", "completion|reply|output"),
     },
     ("transcript",),
 )

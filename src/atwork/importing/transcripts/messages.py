@@ -63,10 +63,12 @@ def content_in(data: Any, speaker: str) -> list[Any] | None:
         return None
     records = list(map(_unwrapped, data))
     if not all("role" in one and one.keys() & CONTENTS for one in records):
-        is_typed = all("type" in one for one in data) and any("text" in one for one in data)
+        is_typed = any(str(one.get("type")).endswith("text") and "text" in one for one in data)
         return data if is_typed else None
     own = takewhile(lambda one: speaker_of(str(one["role"]).lower()) == speaker, records[::-1])
     contents = [_first(one, CONTENTS) or [] for one in own][::-1]
+    if not contents and speaker == "assistant":
+        return None  # the model wrote this JSON
     return [part for one in contents for part in (one if isinstance(one, list) else [one])]
 
 

@@ -61,7 +61,7 @@ class Openings:
         # The study holds only a branch's own turns, which a branch of that branch goes on with.
         while 0 < length < len(rows):
             more, other = self._copied(rows[length:], conversation)
-            if not more or other == conversation.id:
+            if not more:
                 break
             length, source = length + more, other
         return length, source

@@ -48,7 +48,7 @@ def is_table(path: Path, mapping: Mapping[str, str]) -> bool:
         about = log_forms.MESSAGES.columns(headings, mapping)
         named = {headings[n].text for field in log_forms.WHOSE for n in about.get(field, ())}
         has_reply = "response" in log_forms.CHATS.columns(headings, mapping)
-        return has_reply or bool(named - {"participant_id"})
+        return bool(named - {"participant_id"} or (named and has_reply))
     is_flat = not any(isinstance(value, list | dict) for one in records for value in one.values())
     fits = any(form.fits(headings, mapping) for form in log_forms.FORMS)
     return len(headings) > 1 and not reader and (is_flat or fits)
