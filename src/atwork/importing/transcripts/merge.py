@@ -117,7 +117,10 @@ class Merger:
             namesakes = [earlier[other] for other in (name, f"{name}+", None) if other in earlier]
             # Two conversations of one table are two, however alike.
             is_held = whole in known and not (known[whole] and known[whole] == conversation.table)
-            is_held = is_held or any(openings.completes(old, rows) for old in namesakes)
+            is_held = is_held or any(
+                openings.completes(old, rows) or (shared and repeats.are_same(old, own))
+                for old in namesakes
+            )
             openings.add(rows, conversation.origin)
             if is_held or not own:
                 if not conversation.table:

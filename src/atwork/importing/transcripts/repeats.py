@@ -19,6 +19,10 @@ def fingerprint(rows: Sequence[Cells]) -> int:
     return hash(tuple(map(said, rows)))
 
 
+def are_same(one: Sequence[Cells], other: Sequence[Cells]) -> bool:
+    return len(one) == len(other) and fingerprint(one) == fingerprint(other)
+
+
 def signs(rows: Sequence[Cells]) -> set[int]:
     """What another version of a conversation would share with it: its start, or a long reply."""
     return {said(rows[0]), *map(said, filter(_is_long_reply, rows))}
@@ -95,7 +99,7 @@ class Openings:
     def completes(self, stored: Sequence[Cells], rows: Sequence[Cells]) -> bool:
         """Whether the rows are another conversation's opening and then what is stored of theirs."""
         length = len(rows) - len(stored)
-        if not stored or length <= 0 or fingerprint(rows[length:]) != fingerprint(stored):
+        if not stored or length <= 0 or not are_same(rows[length:], stored):
             return False
         opening = next((one for one, end in _openings(rows) if end == length), 0)
         return opening in self._starts
