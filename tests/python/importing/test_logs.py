@@ -54,6 +54,7 @@ LAYOUTS = {
     "a.csv": "Log\nuserId;Sender;Message\nP1;system;Be brief\nP1;Human;q1\nP1;GPT-4o;a1\n"
     "P1;P1;q2\nP1;bot;a2\n",
     "b.csv": "user,prompt,response\nP1,q1,a1\nP1,q2,a2\n",
+    "groups.csv": "Who,,,Said,\npid,Day,Turn,Prompt,Response\nP1,1,1,q1,a1\nP1,1,2,q2,a2\n",
     "c.csv": "pid,turn,user,assistant\nP1,2,q2,a2\nP1,1,q1,a1\n",
     "d.csv": "pid,turn,role,text\nP1,4,ai,a2\nP1,1,user,q1\nP1,3,user,q2\nP1,2,ai,a1\n",
     "e.csv": f"pid,time,role,text\nP1,{DAY}2,user,q2\nP1,{DAY}0,user,q1\nP1,{DAY}3,ai,a2\n"

@@ -27,7 +27,7 @@ def project(study, *quotes):
 
 
 def test_the_same_work_again_stays_blind(study):
-    assert "Nothing new" in study.run("codes", project(study, "Q1", "A1"))
+    assert "Nothing new" in study.run("codes", project(study, "Q1", "A1"), "--coder", "ann")
     assert "Nothing new" in study.run("codes", study.file("codes.csv", CODES + ANNS))
 
 

@@ -135,6 +135,12 @@ def test_a_grade_is_its_value_and_not_its_rounding(study, refused):
     assert study.rows("grades", GRADED) == [("007", "2.1", "Ann", "4", "3")]
 
 
+def test_an_empty_corner_above_known_participants(study):
+    study.seed("participants", "participant_id\nP01\n")
+    study.run("grades", study.file("g.csv", ",Gather data\nP01,4\n"), "--measure", "completeness")
+    assert study.rows("grades", GRADED) == [("P01", "1", "", "4", "")]
+
+
 def test_a_sheet_for_each_grader_or_arm(study):
     marks = {"Ann": 4, "Ben": 3}
     book = workbook(**{who: [[*LONG[:2], LONG[4]], ["P01", "1", n]] for who, n in marks.items()})

@@ -14,7 +14,7 @@ from atwork.importing.codes.locate import quoted_span
 from atwork.importing.codes.readings import Readings
 from atwork.importing.codes.refi import Code
 from atwork.importing.draft import Draft, bullets, listing
-from atwork.importing.names import folded
+from atwork.importing.names import Judges, folded
 from atwork.importing.table import Cells
 from atwork.importing.tables import fields, formats
 from atwork.importing.transcripts.pasted import Labels
@@ -48,6 +48,7 @@ def run(
     skip_unplaced: bool = False,
 ) -> None:
     labels, meanings = Labels(user_label, assistant_label), folded(mapping)
+    coder = coder and Judges(draft.table("codes").by("coder"), {}, draft.warn).admit(coder)
     convention = positions.parse(offsets) if offsets else None
     owners = partial(_owners, draft, participant, meanings)
     options = turn_sheet.Options(participant, coder, meanings, labels, skip_unplaced)

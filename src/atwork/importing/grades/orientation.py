@@ -34,6 +34,11 @@ def _layout(table: Table, headers: Headers, people: across.People) -> SheetLayou
     """Try the lowest headers alone, then with those above them, then as naming people."""
     title, fault = table.sheet.title, None
     own, full = ([_text(one, headers, whole) for one in table.headings] for whole in (False, True))
+    if not own[0] and Column("participant_id") not in map(headers.column, own):
+        # The corner above the participants is often left empty, but so is that above row numbers.
+        side = (record.cell(0) for record in table.peek())
+        if any(people.is_participant(name) for name in side if not name.isdigit()):
+            own[0] = full[0] = "Participant"
     needs_groups = any(_has_telling_group(one, headers) for one in table.headings)
     for texts in (full,) if needs_groups else (own, full):
         columns = [headers.read(text, title) for text in texts]

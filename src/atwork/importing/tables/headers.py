@@ -91,8 +91,8 @@ def _headings(records: Sequence[Record]) -> list[Heading]:
         for tier, record in enumerate(records):
             reaches = not record.spanned and cells[:tier] == above[:tier] and any(cells[tier + 1 :])
             cells[tier] = cells[tier] or (above[tier] if reaches else "")
-        above = cells
-        lower = [cell for cell in cells[1:] if cell not in PLACEHOLDERS]
+        is_grouped, above = cells[0] == above[0], cells
+        lower = [cell for cell in cells[1:] if is_grouped or cell not in PLACEHOLDERS]
         *groups, text = list(dict.fromkeys(filter(None, [cells[0], *lower]))) or [""]
         headings.append(Heading(text, tuple(groups)))
     for signs, others in SURVEYS.items():
