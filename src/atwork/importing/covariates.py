@@ -7,12 +7,13 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.facts import Facts, values
 from atwork.importing.names import folded
 from atwork.importing.tables import fields, formats
 from atwork.importing.tables.fields import Form, Reading
 from atwork.importing.tables.grid import Heading, NumberCell, Record, held
+from atwork.importing.wording import listing
 from atwork.study import seeds
 
 FORM = Form(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from atwork.errors import AtworkError
 from atwork.importing.participants import Roster
 from atwork.importing.table import Cells, SeedTable
+from atwork.importing.wording import listing
 from atwork.study import folders, store
 from atwork.study.cells import keyword
 from atwork.study.scaffold import keep_codebook_out_of_git
@@ -109,13 +110,3 @@ def drafting(folder: Path, cohort: str | None = None, replace: bool = False) -> 
     with folders.exclusive(folder):
         store.recover(folder)
         yield Draft(folder, cohort, replace)
-
-
-def listing(items: Iterable[str], separator: str = ", ", limit: int = 40) -> str:
-    distinct = list(dict.fromkeys(items))
-    rest = [f"and {len(distinct) - limit:,} more"] if len(distinct) > limit else []
-    return separator.join(distinct[:limit] + rest)
-
-
-def bullets(items: Iterable[str], limit: int = 40) -> str:
-    return "\n  " + listing(items, "\n  ", limit)

@@ -1,13 +1,16 @@
 """Put conditions, survey answers and scores on participants and attempts."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from unicodedata import normalize
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import Draft, Task, bullets, listing
+from atwork.importing.draft import Draft, Task
 from atwork.importing.table import Cells
 from atwork.importing.tables.fields import Reading
 from atwork.importing.tables.grid import Record, held
+from atwork.importing.wording import bullets, listing
 from atwork.study.cells import MISSING, keyword
 from atwork.study.seeds import MAIN
 
@@ -97,4 +100,9 @@ def columns(reading: Reading) -> dict[str, int]:
 
 def values(record: Record, named: Mapping[str, int]) -> dict[str, str]:
     cells = {name: held(record.cell(n)) for name, n in named.items()}
-    return {name: "" if cell in MISSING else cell for name, cell in cells.items()}
+    return {name: "" if cell in MISSING else _narrow(cell) for name, cell in cells.items()}
+
+
+def _narrow(cell: str) -> str:
+    """East Asian keyboards type full-width digits and letters."""
+    return normalize("NFKC", cell) if re.fullmatch("[\uff01-\uff5e]+", cell) else cell

@@ -8,11 +8,12 @@ from statistics import median
 
 from atwork.errors import AtworkError
 from atwork.importing import documents, encoded, facts, files
-from atwork.importing.draft import Draft, Task, listing
+from atwork.importing.draft import Draft, Task
 from atwork.importing.names import folded
 from atwork.importing.table import Cells
 from atwork.importing.tables import fields, formats, reader
 from atwork.importing.tables.fields import Form
+from atwork.importing.wording import listing
 from atwork.study.cells import is_not_applicable
 
 FORM = Form(

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.table import Cells
 from atwork.importing.tables.fields import Form, Reading
+from atwork.importing.wording import listing
 from atwork.study.cells import yes_or_no
 from atwork.study.seeds import LAYOUTS
 

@@ -11,8 +11,9 @@ from flask import Blueprint, request
 from pydantic import BaseModel
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.table import Cells
+from atwork.importing.wording import listing
 from atwork.study.cells import fold, is_exclusion, is_not_applicable, read_grade
 from atwork.study.project import ProjectFile
 from atwork.study.seeds import GRADES, MAIN

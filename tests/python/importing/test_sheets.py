@@ -75,6 +75,8 @@ def test_exports_and_merged_cells(study, name):
         "Participant:,P01\nGrader: Ann\n\nSubtask,Completeness,Quality\n1,5,4\n2.1,3,2\n",
         "user_id,Subtask,Annotator,Completeness,Output.quality,Confidence in completeness\n"
         "P01.docx,1.0,Ann,5 out of 5,4,1\nP01.docx,2.1,Ann,3,2,1\nP01.docx,2,Ann,NaN,NULL,\n",
+        "Participant,User ID,Subtask,Grader,Completeness (max 5),Quality\n"
+        "P01,u9,1,Ann,5,4\nP01,u9,2.1,Ann,3,2\n",
         ",,P01,,P02,\nSubtask,Grader,Completeness,Quality,Completeness,Quality\n"
         "1,Ann,5,4,,\n2.1,Ann,3,2,,\n",
     ],
@@ -225,6 +227,7 @@ def test_qualtrics_metadata_is_read_only_if_asked_for(study):
     [
         "ID,Before,,After,\n,Trust,Age,Trust,Mood\nP1,1,30,2,ok\nP2,3,40,4,\n",
         "Participant,P1,P2\nBefore trust,1,3\nAge,30,40\nAfter trust,2,4\n",
+        "ID,before_trust,age,after_trust\nP1,1,\uff13\uff10,2\nP2,3,40,4\n",
         ",ID,before_trust,age,after_trust\n0,P1,1,30,2\n1,P2,3,40,4\n,Mean,2,35,3\n",
     ],
 )

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from atwork.errors import AtworkError
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.names import Subtasks
 from atwork.importing.tables.fields import Reading, words
 from atwork.importing.tables.grid import Record, nested
+from atwork.importing.wording import listing
 from atwork.study.cells import MISSING, fold, is_not_applicable, yes_or_no
 
 DEDOOSE_TICK = re.compile(r"Code: (.+) Applied")

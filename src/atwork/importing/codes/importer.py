@@ -13,12 +13,13 @@ from atwork.importing.codes.codings import Coded, CodedFile
 from atwork.importing.codes.locate import quoted_span
 from atwork.importing.codes.readings import Readings
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.draft import Draft
 from atwork.importing.names import Judges, folded
 from atwork.importing.table import Cells
 from atwork.importing.tables import fields, formats
 from atwork.importing.transcripts.pasted import Labels
 from atwork.importing.transcripts.places import covers, place, spans
+from atwork.importing.wording import bullets, listing
 from atwork.study.cells import fold
 
 SUFFIXES = (*refi.SUFFIXES, *formats.SPREADSHEETS)

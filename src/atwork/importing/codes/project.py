@@ -10,12 +10,13 @@ from atwork.importing import files
 from atwork.importing.codes import headings, offsets, refi
 from atwork.importing.codes.codings import Coded, CodedFile, Coding, excerpt
 from atwork.importing.codes.locate import Piece, Transcript, essence
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.participants import FILE_TYPE
 from atwork.importing.transcripts import pasted
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.merge import Merger
 from atwork.importing.transcripts.places import place
+from atwork.importing.wording import listing
 
 Owners = Callable[..., dict[str, str]]
 

@@ -15,12 +15,13 @@ from atwork.importing.codes.codings import Coded, CodedFile, Coding, excerpt
 from atwork.importing.codes.locate import Piece, Transcript
 from atwork.importing.codes.project import Owners
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.names import Judges
 from atwork.importing.tables import fields
 from atwork.importing.tables.fields import Form, Reading
 from atwork.importing.transcripts import pasted
 from atwork.importing.transcripts.places import whole
+from atwork.importing.wording import listing
 
 FORM = Form(
     {

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.table import Cells
 from atwork.importing.transcripts.places import covers, place, stretches
+from atwork.importing.wording import listing
 from atwork.study.cells import yes_or_no
 from atwork.study.seeds import LAYOUTS
 

@@ -11,7 +11,7 @@ from atwork.importing.codes.cells import CodeCells, is_ticked
 from atwork.importing.codes.codings import excerpt
 from atwork.importing.codes.locate import quoted_span
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.draft import Draft
 from atwork.importing.names import Judges
 from atwork.importing.table import Cells
 from atwork.importing.tables import fields
@@ -20,6 +20,7 @@ from atwork.importing.tables.grid import Record
 from atwork.importing.transcripts import log_cells
 from atwork.importing.transcripts.pasted import Labels
 from atwork.importing.transcripts.places import place
+from atwork.importing.wording import bullets, listing
 from atwork.study.cells import fold
 
 # Whose words each column of codes is about, where no column names the speaker.

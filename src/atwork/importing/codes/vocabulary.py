@@ -8,8 +8,9 @@ from atwork.errors import AtworkError
 from atwork.importing import files
 from atwork.importing.codes import entries
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.draft import Draft
 from atwork.importing.names import Subtasks
+from atwork.importing.wording import bullets, listing
 from atwork.study.cells import fold
 
 

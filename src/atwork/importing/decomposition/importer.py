@@ -8,11 +8,12 @@ from atwork.errors import AtworkError
 from atwork.importing import documents, files, seed_files
 from atwork.importing.decomposition import lucid, outline, sheet, tree, word_outline
 from atwork.importing.decomposition.tree import Node
-from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.draft import Draft
 from atwork.importing.names import Subtasks, folded
 from atwork.importing.table import Cells
 from atwork.importing.tables import fields, formats
 from atwork.importing.tables.fields import Reading
+from atwork.importing.wording import bullets, listing
 from atwork.study.cells import fold
 
 SUFFIXES = (*documents.PLAIN, *word_outline.SUFFIXES, *formats.SPREADSHEETS)

@@ -4,8 +4,8 @@ import re
 
 from atwork.errors import AtworkError
 from atwork.importing.decomposition.tree import Node
-from atwork.importing.draft import listing
 from atwork.importing.tables.fields import Form, Reading, words
+from atwork.importing.wording import listing
 from atwork.study.cells import fold
 
 HEADERS = ("id", "name", "line source", "line destination", "text area 1")

@@ -20,14 +20,14 @@ FIELDS = {
 COMMENT = r"\b(comments?|remarks?|notes?|feedback|rationale)\b"
 REASON = r"(completeness|quality|improvement|satisfactory) (justif|explan|reason)\w*$"
 # With one of these, a short header is about a grade and does not hold it.
-ABOUT = re.compile(r"\b(confidence|max|maximum|weight|possible)\b")
+ABOUT = re.compile(r"^[^(]*\b(confidence|max|maximum|weight|possible)\b(?!\W*\d)")
 MAX_ABOUT_WORDS = 5
 ID = r"([ -]?(id|code|number|no\.?|#|name))?"
 # What says whose grades a row holds: the header itself, then words within a question.
 KEYS = {
     "participant_id": (
-        rf"(participant|student|subject){ID}|pid|{fields.PERSON[0]}",
-        r"\bparticipant\b",
+        rf"(participant|student|subject){ID}|pid",
+        rf"\bparticipant\b|^({fields.PERSON[0]})$",
     ),
     "grader_id": (
         rf"(grader|rater|marker|assessor|evaluator|reviewer|coder|annotator|judge|scorer){ID}",

@@ -8,13 +8,14 @@ from dateutil import parser
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import Draft, Task, bullets, listing
+from atwork.importing.draft import Draft, Task
 from atwork.importing.grades.columns import Headers
 from atwork.importing.grades.sheet import Answer, Reader
 from atwork.importing.grades.values import Scales
 from atwork.importing.names import Judges, Subtasks, folded
 from atwork.importing.table import Cells
 from atwork.importing.tables import formats
+from atwork.importing.wording import bullets, listing
 from atwork.study.cells import fold
 from atwork.study.seeds import GRADES, MAIN
 
@@ -97,8 +98,7 @@ def _settle(
         raise AtworkError(
             "These are duplicates, and nothing shows which is one grader's latest. Delete the "
             "wrong rows, name the graders (a Grader column, --grader with each file, or --map "
-            '"Sheet=grader_id"), or give '
-            f"--duplicates first or --duplicates last:{bullets(unsettled)}"
+            f'"Sheet=grader_id"), or give --duplicates first or last:{bullets(unsettled)}'
         )
     if repeats:
         draft.warn(f"Of each duplicate, the {policy or 'latest'} counts:{bullets(repeats)}")

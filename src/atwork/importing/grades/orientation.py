@@ -2,13 +2,13 @@
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import listing
 from atwork.importing.grades import across
 from atwork.importing.grades.columns import ROLES, Column, Headers
 from atwork.importing.grades.layout import SheetLayout, arrange
 from atwork.importing.tables import fields, qualtrics
 from atwork.importing.tables.grid import Heading
 from atwork.importing.tables.reader import Table
+from atwork.importing.wording import listing
 from atwork.study.cells import fold
 
 ENDS = ("enddate", "completiontime")

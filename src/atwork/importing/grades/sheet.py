@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import Draft, Task, listing
+from atwork.importing.draft import Draft, Task
 from atwork.importing.grades import across, orientation
 from atwork.importing.grades.columns import Column, Headers
 from atwork.importing.grades.layout import SheetLayout
@@ -17,6 +17,7 @@ from atwork.importing.names import Judges
 from atwork.importing.tables import fields, reader
 from atwork.importing.tables.grid import Record
 from atwork.importing.tables.reader import Table
+from atwork.importing.wording import listing
 from atwork.study import seeds
 
 STATED = re.compile(r"(?:^|\t)([^\t\n:]+)(?::[\t ]?|\t)([^\t\n:]+)(?=\t|$)", re.MULTILINE)

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import listing
 from atwork.importing.files import Warn
 from atwork.importing.tables import reader
 from atwork.importing.tables.formats import Score
 from atwork.importing.tables.grid import Heading, Record
 from atwork.importing.tables.reader import Table
+from atwork.importing.wording import listing
 from atwork.study import seeds
 from atwork.study.cells import MISSING, fold
 

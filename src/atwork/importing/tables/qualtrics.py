@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import listing
 from atwork.importing.files import Warn
 from atwork.importing.tables.grid import Heading, Record, Sheet
 from atwork.importing.tables.headers import Header
+from atwork.importing.wording import listing
 from atwork.study.cells import fold
 
 IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:\s*["']([^"']*)""", re.IGNORECASE)

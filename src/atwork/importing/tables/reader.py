@@ -8,11 +8,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import listing
 from atwork.importing.files import Warn
 from atwork.importing.tables import formats, headers, qualtrics
 from atwork.importing.tables.formats import Score
 from atwork.importing.tables.grid import Heading, Record, Sheet
+from atwork.importing.wording import listing
 from atwork.study import delimited
 from atwork.study.cells import fold
 

@@ -126,7 +126,7 @@ def _restore_prose(rows: dict[int, list[str]], formulas: list[Any]) -> list[str]
     lead.subtract(cell.column for cell in formulas)
     others = []
     for cell in formulas:
-        if lead[cell.column] > 0 and isinstance(cell.value, str):
+        if lead[cell.column] * 4 >= len(rows) and isinstance(cell.value, str):
             cells = rows.setdefault(cell.row, [])
             cells += [""] * (cell.column - len(cells))
             cells[cell.column - 1] = _shown(cell)

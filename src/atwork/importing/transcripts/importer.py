@@ -8,7 +8,7 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import Draft, bullets, listing
+from atwork.importing.draft import Draft
 from atwork.importing.facts import Facts
 from atwork.importing.names import folded
 from atwork.importing.tables import formats
@@ -17,6 +17,7 @@ from atwork.importing.transcripts import exports, tables, uploads
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.merge import Merger
 from atwork.importing.transcripts.pasted import Labels
+from atwork.importing.wording import bullets, listing
 from atwork.study.cells import fold
 
 MAX_LISTED = 5000

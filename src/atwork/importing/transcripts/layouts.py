@@ -5,9 +5,9 @@ from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import listing
 from atwork.importing.transcripts import agents, chatgpt, claude, front_ends, gemini, messages
 from atwork.importing.transcripts.conversation import Conversation
+from atwork.importing.wording import listing
 
 Fill = Callable[[Conversation, dict[str, Any]], None]
 ODD = (LookupError, TypeError, AttributeError, RecursionError)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing import encoded, files
-from atwork.importing.draft import Task, listing
+from atwork.importing.draft import Task
 from atwork.importing.table import Cells
 from atwork.importing.tables.fields import Reading, words
 from atwork.importing.tables.grid import JsonCell, Record, held, nested
@@ -17,6 +17,7 @@ from atwork.importing.transcripts import log_cells, log_forms, log_order, messag
 from atwork.importing.transcripts.conversation import CUT, Conversation, Message, stamp
 from atwork.importing.transcripts.log_order import Line
 from atwork.importing.transcripts.pasted import Labels
+from atwork.importing.wording import listing
 from atwork.study.seeds import column_name
 
 COPILOT = {"conversation", "time", "author", "message"}

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import SET_ASIDE, UNNAMED, Draft, Task, listing
+from atwork.importing.draft import SET_ASIDE, UNNAMED, Draft, Task
 from atwork.importing.files import storable
 from atwork.importing.table import Cells
 from atwork.importing.transcripts import repeats
 from atwork.importing.transcripts.conversation import Conversation, Message
 from atwork.importing.transcripts.moves import Mover
 from atwork.importing.transcripts.places import in_order, place
+from atwork.importing.wording import listing
 
 
 def _by_conversation(rows: Sequence[Cells]) -> dict[str | None, list[Cells]]:

@@ -5,9 +5,10 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import Draft, bullets
+from atwork.importing.draft import Draft
 from atwork.importing.table import Cells
 from atwork.importing.transcripts.places import Place, covers, place, stretches
+from atwork.importing.wording import bullets
 
 # By seed, what tells apart the rows on one utterance.
 KEYS = {"codes": ("code", "coder", "quote", "quote_start"), "settlements": ("code",)}

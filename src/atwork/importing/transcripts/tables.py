@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from atwork.errors import AtworkError
 from atwork.importing import facts, files
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.tables import fields, formats
 from atwork.importing.tables.fields import Reading
 from atwork.importing.tables.grid import Heading, Record
@@ -20,6 +20,7 @@ from atwork.importing.transcripts import layouts, log_forms, messages, pasted
 from atwork.importing.transcripts.conversation import Conversation
 from atwork.importing.transcripts.log import Key, Log, Rows
 from atwork.importing.transcripts.log_chats import Chats
+from atwork.importing.wording import listing
 from atwork.study import seeds
 from atwork.study.cells import fold
 
