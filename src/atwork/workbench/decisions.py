@@ -1,15 +1,15 @@
 """A coder's decisions, as changes to the seeds. Each says how a thing should stand, not how to
 change it, so that one sent twice, or from two tabs, does no harm."""
 
-from itertools import groupby
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from atwork.coding.material import SPEAKERS, Place, place_of
+from atwork.coding.material import Place, place_of
 from atwork.importing.codes.locate import trimmed
 from atwork.importing.draft import Draft
 from atwork.importing.table import Cells
+from atwork.importing.transcripts.places import stretches
 from atwork.study.cells import fold
 from atwork.workbench.serving import Refused
 from atwork.workbench.transcripts import Span, Transcript, span_of
@@ -74,8 +74,9 @@ def mark(draft: Draft, transcript: Transcript, coder: str, decision: Reading | C
         read.add(said.place)
     rows = [row for row in transcript.coverage if row["coder"] == coder]
     if read != transcript.read_by(coder) or not rows:
-        stretches = [whose | stretch for stretch in _stretches(read)]
-        draft.table("coverage").swap(rows, stretches, ["first_turn", "speaker"])
+        everything = {one.place[1:] for one in transcript.utterances.values()}
+        fresh = [whose | row for row in stretches({place[1:] for place in read}, everything)]
+        draft.table("coverage").swap(rows, fresh, ["first_turn", "speaker"])
 
 
 def cells_of(place: Place) -> Cells:
@@ -112,20 +113,6 @@ def _names(draft: Draft) -> dict[str, str]:
         for seed, column in (("subtasks", "subtask_id"), ("codebook", "code"))
         for row in draft.table(seed).rows
     }
-
-
-def _stretches(read: set[Place]) -> list[Cells]:
-    """Always with both ends, so that turns imported later are not taken as read."""
-    turns = [
-        (turn, None if len(places := list(together)) == len(SPEAKERS) else places[0].speaker)
-        for turn, together in groupby(sorted(read), lambda place: place.turn)
-    ]
-    runs = groupby(enumerate(turns), lambda pair: (pair[1][0] - pair[0], pair[1][1]))
-    return [
-        {"first_turn": str(run[0]), "last_turn": str(run[-1]), "speaker": speaker}
-        for (_, speaker), together in runs
-        for run in [[turn for _, (turn, _) in together]]
-    ]
 
 
 def define(draft: Draft, decision: Defining) -> None:
