@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from atwork.errors import AtworkError
-from atwork.study.delimited import plain_text, unix_lines
+from atwork.study.delimited import lines, plain_text, unix_lines
 
 MIB = 1 << 20
 MAX_JSON_BYTES = 1024 * MIB
@@ -48,6 +48,7 @@ OTHER_TYPES = {
 }
 UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 EXPORT_PART = re.compile(r"conversations(-\d+)?\.json", re.IGNORECASE)
+Warn = Callable[[str], None]
 
 
 class Input(NamedTuple):
@@ -55,14 +56,12 @@ class Input(NamedTuple):
     owner: str  # the name that says whose file it is: its own, or its subfolder's
 
 
-def expand(
-    paths: Iterable[Path], suffixes: Collection[str], warn: Callable[[str], None]
-) -> list[Input]:
+def expand(paths: Iterable[Path], suffixes: Collection[str], warn: Warn) -> list[Input]:
     """List the files named, and those in the folders named, in natural order."""
     inputs: dict[Path, Input] = {}
     for path in paths:
         if not path.is_dir():
-            inputs.setdefault(path.resolve(), Input(path, path.name))
+            inputs.setdefault(path.resolve(), Input(path, path.stem))
             continue
         found = list(_walk(path))
         usable = [file for file in found if file.suffix.lower() in suffixes]
@@ -71,7 +70,8 @@ def expand(
             raise AtworkError(f"{path} holds no file that is read.{first}")
         for file in found:
             if file.suffix.lower() in suffixes:
-                inputs.setdefault(file.resolve(), Input(file, file.relative_to(path).parts[0]))
+                owner = file.stem if file.parent == path else file.relative_to(path).parts[0]
+                inputs.setdefault(file.resolve(), Input(file, owner))
             else:
                 what = OTHER_TYPES.get(file.suffix.lower(), "not of a type that is read here")
                 warn(f"{file} is {what}, and was left out.")
@@ -157,6 +157,15 @@ def parse_json(content: bytes | str) -> Any:
         raise AtworkError(f"it is not valid JSON ({error}). Download it again.") from None
 
 
+def json_lines(content: bytes) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(lines(content), start=1):
+        if line.strip():
+            try:
+                yield number, parse_json(line)
+            except AtworkError as error:
+                raise AtworkError(f"line {number}: {error}") from None
+
+
 def parse_xml(content: bytes) -> Element:
     """Parse XML, dropping namespaces, which differ between versions of a format."""
     depth = 0
@@ -213,14 +222,6 @@ class Archive:
     def read(self, member: zipfile.ZipInfo, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
         with self.open(member, limit) as file:
             return file.read(member.file_size)
-
-
-def check_office_file(path: Path) -> None:
-    """Apply the limits before a library unpacks a Word or Excel file."""
-    with Archive(path) as archive:
-        for member in archive.members:
-            if member.filename.endswith((".xml", ".rels")):
-                archive.admit(member, MAX_DOCUMENT_BYTES)
 
 
 @contextmanager

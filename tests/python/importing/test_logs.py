@@ -1,14 +1,13 @@
 """Transcripts and reports as tables."""
 
 import csv
-import io
 import json
 from itertools import groupby
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from importing.builders import Study, fault, pasted, workbook, zipped
+from importing.builders import Study, fault, lines, pasted, table, workbook, zipped
 
 SAID = "participant_id turn speaker text"
 RATE = [
@@ -23,15 +22,6 @@ CHAT = [
 ]
 MESSAGES = [{"role": speaker, "content": text} for _, _, speaker, text in CHAT]
 DAY = "2026-03-04 10:0"
-
-
-def table(*rows):
-    csv.writer(buffer := io.StringIO()).writerows(rows)
-    return buffer.getvalue()
-
-
-def lines(*records):
-    return "".join(f"{json.dumps(record)}\n" for record in records)
 
 
 def test_a_flat_log_keeps_people_apart(study):
@@ -64,6 +54,7 @@ LAYOUTS = {
     "a.csv": "Log\nuserId;Sender;Message\nP1;system;Be brief\nP1;Human;q1\nP1;GPT-4o;a1\n"
     "P1;P1;q2\nP1;bot;a2\n",
     "b.csv": "user,prompt,response\nP1,q1,a1\nP1,q2,a2\n",
+    "groups.csv": "Who,,,Said,\npid,Day,Turn,Prompt,Response\nP1,1,1,q1,a1\nP1,1,2,q2,a2\n",
     "c.csv": "pid,turn,user,assistant\nP1,2,q2,a2\nP1,1,q1,a1\n",
     "d.csv": "pid,turn,role,text\nP1,4,ai,a2\nP1,1,user,q1\nP1,3,user,q2\nP1,2,ai,a1\n",
     "e.csv": f"pid,time,role,text\nP1,{DAY}2,user,q2\nP1,{DAY}0,user,q1\nP1,{DAY}3,ai,a2\n"

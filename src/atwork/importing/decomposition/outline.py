@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 from atwork.errors import AtworkError
 from atwork.importing.decomposition import order, plans
 from atwork.importing.decomposition.tree import Node
 from atwork.importing.documents.sources import markdown
+from atwork.importing.files import Warn
 
 # Word's "o" is a bullet, and so are the private characters of its symbol fonts.
 LINE = re.compile(
@@ -29,6 +29,7 @@ INLINE = re.compile(
     r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(?P<marked>.{0,300}?[^\s*_]):?\1(?!\w)"
     r"|\[(?P<linked>[^\[\]]+)\]\([^\s()]+\)|\\(?P<escaped>[^\w\s])"
 )
+DIAGRAM = re.compile(r"\s*((graph|flowchart) (TD|TB|LR|RL|BT)\b|digraph\b.*\{|@start\w+)")
 HEADING = -100  # headings rank above all other lines
 
 
@@ -38,7 +39,7 @@ class Entry(NamedTuple):
     style: str  # of its bullet or number. At one depth, a new style opens a new level.
 
 
-def read(text: str, warn: Callable[[str], None]) -> list[Node]:
+def read(text: str, warn: Warn) -> list[Node]:
     entries, planned, indents = list[Entry](), [], ""
     for number, line in enumerate(_without_front_matter(markdown(text)).split("\n"), start=1):
         if (
@@ -51,7 +52,9 @@ def read(text: str, warn: Callable[[str], None]) -> list[Node]:
             continue
         if re.fullmatch(r"\s*\|.*\w.*\|\s*", line):
             raise AtworkError(f"line {number} is a row of a table. Save the table as a sheet.")
-        node = Node(_plain(parts["text"]), f"line {number}")
+        if DIAGRAM.match(line):
+            raise AtworkError(f"line {number} opens a diagram's source. Write it as a list.")
+        node = Node(_plain(parts["text"]).removesuffix(":"), f"line {number}")
         if plans.PLAN.fullmatch(node.name):
             planned.append(node)
         elif parts["heading"]:
@@ -64,7 +67,7 @@ def read(text: str, warn: Callable[[str], None]) -> list[Node]:
     if "\t" in indents and indents.strip("\t"):
         raise AtworkError("it is indented with both tabs and spaces. Use one or the other.")
     nodes = [entry.node for entry in entries]
-    _take_numbers(nodes)
+    take_numbers(nodes)
     _nest(entries, warn)
     restarting = _restarting(nodes)
     _apply_numbers([node for node in nodes if node not in restarting], nodes)
@@ -85,7 +88,7 @@ def _plain(text: str) -> str:
     return " ".join(text.split()).strip("*")
 
 
-def _take_numbers(nodes: list[Node]) -> None:
+def take_numbers(nodes: list[Node]) -> None:
     """Part numbers from names. In an outline that is not numbered, "5 forces" is a name."""
     found = {node: parts for node in nodes if (parts := NUMBER.fullmatch(node.name))}
     counted = len(found) == len(nodes) or (
@@ -111,7 +114,7 @@ def _style(entry: Entry, stack: list[Entry]) -> str:
     return style.upper() if label.isupper() else style
 
 
-def _nest(entries: list[Entry], warn: Callable[[str], None]) -> None:
+def _nest(entries: list[Entry], warn: Warn) -> None:
     stack: list[Entry] = []
     for entry in entries:
         node, depth, style = entry = entry._replace(style=_style(entry, stack))

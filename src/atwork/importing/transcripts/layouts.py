@@ -5,24 +5,17 @@ from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import listing
 from atwork.importing.transcripts import agents, chatgpt, claude, front_ends, gemini, messages
 from atwork.importing.transcripts.conversation import Conversation
+from atwork.importing.wording import listing
 
 Fill = Callable[[Conversation, dict[str, Any]], None]
 ODD = (LookupError, TypeError, AttributeError, RecursionError)
 IDS = ("conversation_id", "id", "uuid", "conversationId", "sessionId")
-ROLES = {"human": "user", "gpt": "assistant", "chatgpt": "assistant", "bard": "assistant"}
-ROLES |= {"bing": "assistant", "observation": "tool", "function_call": "tool"}
 
 
 def _sharegpt(conversation: Conversation, data: dict[str, Any]) -> None:
-    said = [
-        {"role": ROLES.get(one["from"], one["from"]), "content": one["value"]}
-        for one in data["conversations"]
-    ]
-    rest = {key: value for key, value in data.items() if key != "conversations"}
-    messages.fill(conversation, rest | {"messages": said})
+    messages.fill(conversation, data | {"messages": data["conversations"]})
 
 
 # A log has a record for each event.
