@@ -7,17 +7,18 @@ from pathlib import Path
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import Draft, listing
-from atwork.importing.facts import Facts
+from atwork.importing.draft import Draft
+from atwork.importing.facts import Facts, values
 from atwork.importing.names import folded
 from atwork.importing.tables import fields, formats
 from atwork.importing.tables.fields import Form, Reading
 from atwork.importing.tables.grid import Heading, NumberCell, Record, held
+from atwork.importing.wording import listing
 from atwork.study import seeds
 
 FORM = Form(
     {
-        "participant_id": (*fields.PARTICIPANT, "student|subject", "id", *fields.PERSON),
+        "participant_id": (*fields.PARTICIPANT, "student|subject", "id|record id", *fields.PERSON),
         "task": fields.ATTEMPT["task"],
     },
     required=("participant_id",),
@@ -56,17 +57,15 @@ def run(
                                 "of different tasks, name those and use `atwork import attempts`."
                             )
                     arrived[who, named.key] = {*earlier, *columns}
-                    values = {name: held(record.cell(n)) or None for name, n in columns.items()}
-                    facts.put(place, seed, who, named, values)
+                    facts.put(place, seed, who, named, values(record, columns))
     facts.finish()
 
 
 def _upright(draft: Draft, reading: Reading, mapping: Mapping[str, str]) -> Reading:
     """Turn a sheet whose headers are ids: the study's, or a run such as P01, P02 and P03."""
     table, find = reading.table, draft.roster.find
-    table.body = iter(records := list(table.body))
     across = [table.headings[n].text for n in reading.others]
-    down = [reading.cell(record, "participant_id") for record in records]
+    down = [reading.cell(record, "participant_id") for record in table.peek()]
     if across[1:] and not any(map(find, down)):
         is_run = all(map(NUMBERED_ID.fullmatch, across)) and not re.search(r"\d", "".join(down))
         if is_run or all(map(find, across)):

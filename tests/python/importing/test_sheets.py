@@ -72,6 +72,11 @@ def test_exports_and_merged_cells(study, name):
         "Participant,Ann,,,,Ben,,,\n,Gather data,,Discount rate,,Gather data,,Discount rate,\n"
         + ",Completeness,Output quality" * 4
         + "\nP01,5,4,3,2,,,,\n",
+        "Participant:,P01\nGrader: Ann\n\nSubtask,Completeness,Quality\n1,5,4\n2.1,3,2\n",
+        "user_id,Subtask,Annotator,Completeness,Output.quality,Confidence in completeness\n"
+        "P01.docx,1.0,Ann,5 out of 5,4,1\nP01.docx,2.1,Ann,3,2,1\nP01.docx,2,Ann,NaN,NULL,\n",
+        "Participant,User ID,Subtask,Grader,Completeness (max 5),Quality\n"
+        "P01,u9,1,Ann,5,4\nP01,u9,2.1,Ann,3,2\n",
         ",,P01,,P02,\nSubtask,Grader,Completeness,Quality,Completeness,Quality\n"
         "1,Ann,5,4,,\n2.1,Ann,3,2,,\n",
     ],
@@ -130,6 +135,22 @@ def test_a_grade_is_its_value_and_not_its_rounding(study, refused):
     book = edited([LONG, [7, 2.1, "Ann", 4, 3]], formats={"A2": "000", "B2": "0", "D2": "0.0"})
     study.run("grades", study.file("g.xlsx", book))
     assert study.rows("grades", GRADED) == [("007", "2.1", "Ann", "4", "3")]
+
+
+def test_an_empty_corner_above_known_participants(study):
+    study.seed("participants", "participant_id\nP01\n")
+    study.run("grades", study.file("g.csv", ",Gather data\nP01,4\n"), "--measure", "completeness")
+    assert study.rows("grades", GRADED) == [("P01", "1", "", "4", "")]
+
+
+def test_a_sheet_for_each_grader_or_arm(study):
+    marks = {"Ann": 4, "Ben": 3}
+    book = workbook(**{who: [[*LONG[:2], LONG[4]], ["P01", "1", n]] for who, n in marks.items()})
+    study.run("grades", study.file("g.xlsx", book), "--map", "Sheet=grader_id")
+    assert study.rows("grades", GRADED) == RATERS
+    book = workbook(ai=[["ID", "Age"], ["P01", 30]], none=[["ID", "Age"], ["P02", 40]])
+    study.run("participants", study.file("p.xlsx", book), "--map", "Sheet=condition")
+    assert study.rows("participants", "age condition") == [("30", "ai"), ("40", "none")]
 
 
 def test_a_grade_merged_across_counts_for_both(study):
@@ -206,6 +227,7 @@ def test_qualtrics_metadata_is_read_only_if_asked_for(study):
     [
         "ID,Before,,After,\n,Trust,Age,Trust,Mood\nP1,1,30,2,ok\nP2,3,40,4,\n",
         "Participant,P1,P2\nBefore trust,1,3\nAge,30,40\nAfter trust,2,4\n",
+        "ID,before_trust,age,after_trust\nP1,1,\uff13\uff10,2\nP2,3,40,4\n",
         ",ID,before_trust,age,after_trust\n0,P1,1,30,2\n1,P2,3,40,4\n,Mean,2,35,3\n",
     ],
 )

@@ -15,12 +15,13 @@ from atwork.importing.codes.codings import Coded, CodedFile, Coding, excerpt
 from atwork.importing.codes.locate import Piece, Transcript
 from atwork.importing.codes.project import Owners
 from atwork.importing.codes.refi import Code
-from atwork.importing.draft import Draft, listing
+from atwork.importing.draft import Draft
 from atwork.importing.names import Judges
 from atwork.importing.tables import fields
 from atwork.importing.tables.fields import Form, Reading
 from atwork.importing.transcripts import pasted
 from atwork.importing.transcripts.places import whole
+from atwork.importing.wording import listing
 
 FORM = Form(
     {
@@ -32,7 +33,7 @@ FORM = Form(
         ),
         "quote": (
             "quotation content|excerpt copy|(coded )?segments?",
-            "quotation|excerpt|passage|highlight|coded text",
+            "quotation|excerpt|passage|highlight|coded( text)?",
             *fields.TEXT,
             "prompt|response",
         ),

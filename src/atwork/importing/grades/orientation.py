@@ -2,14 +2,16 @@
 
 from atwork.errors import AtworkError
 from atwork.importing import files
-from atwork.importing.draft import listing
 from atwork.importing.grades import across
 from atwork.importing.grades.columns import ROLES, Column, Headers
 from atwork.importing.grades.layout import SheetLayout, arrange
 from atwork.importing.tables import fields, qualtrics
 from atwork.importing.tables.grid import Heading
 from atwork.importing.tables.reader import Table
+from atwork.importing.wording import listing
 from atwork.study.cells import fold
+
+ENDS = ("enddate", "completiontime")
 
 
 def find(table: Table, headers: Headers, people: across.People) -> tuple[Table, SheetLayout | None]:
@@ -32,6 +34,11 @@ def _layout(table: Table, headers: Headers, people: across.People) -> SheetLayou
     """Try the lowest headers alone, then with those above them, then as naming people."""
     title, fault = table.sheet.title, None
     own, full = ([_text(one, headers, whole) for one in table.headings] for whole in (False, True))
+    if not own[0] and Column("participant_id") not in map(headers.column, own):
+        # The corner above the participants is often left empty, but so is that above row numbers.
+        side = (record.cell(0) for record in table.peek())
+        if any(people.is_participant(name) for name in side if not name.isdigit()):
+            own[0] = full[0] = "Participant"
     needs_groups = any(_has_telling_group(one, headers) for one in table.headings)
     for texts in (full,) if needs_groups else (own, full):
         columns = [headers.read(text, title) for text in texts]
@@ -66,7 +73,7 @@ def _text(heading: Heading, headers: Headers, whole: bool) -> str:
         is_a_part = whole and heading.groups and fold(heading.full) not in headers.mapping
         return heading.full if is_a_part and meant not in ROLES else meant
     if heading.is_metadata:
-        return "Timestamp" * (qualtrics.squashed(heading.tag or heading.text) == "enddate")
+        return "Timestamp" * (qualtrics.squashed(heading.tag or heading.text) in ENDS)
     if not (column := headers.column(heading.text)):
         # Wording says which subtask a matrix column is; tags such as Q3_1 only count.
         tagged = headers.column(heading.tag)

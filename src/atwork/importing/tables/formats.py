@@ -8,6 +8,7 @@ from typing import Any
 
 from atwork.errors import AtworkError
 from atwork.importing import files
+from atwork.importing.files import Warn
 from atwork.importing.tables import workbook
 from atwork.importing.tables.grid import JsonCell, Record, Sheet
 from atwork.study import delimited
@@ -17,7 +18,6 @@ JSON = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (*SPREADSHEETS, *JSON, ".zip")
 MAX_NESTING = 3
 Score = Callable[[list[str]], int]
-Warn = Callable[[str], None]
 
 
 def read(path: Path, score: Score, warn: Warn) -> Iterator[Sheet]:
@@ -36,7 +36,7 @@ def _zipped(path: Path, score: Score, warn: Warn) -> Iterator[Sheet]:
         named = {PurePosixPath(member.filename): member for member in archive.members}
         usable = [name for name in named if name.suffix.lower() in (*SPREADSHEETS, *JSON)]
         if not usable:
-            raise AtworkError("it holds no CSV, .xlsx or JSON file. Unzip it, and name the table.")
+            raise AtworkError("it holds no CSV, .xlsx or JSON file. Unzip it, and give the folder.")
         for name in usable:
             content = archive.read(named[name], delimited.MAX_FILE_BYTES)
             for sheet in _sheets(content, name.suffix.lower(), score, warn):
@@ -75,7 +75,7 @@ def _json(content: bytes, suffix: str) -> Sheet:
     unit = "line" if whole is None else "item"
 
     def objects() -> Iterator[tuple[int, dict[str, Any]]]:
-        found = enumerate(whole, start=1) if isinstance(whole, list) else _lines(content)
+        found = enumerate(whole, start=1) if isinstance(whole, list) else files.json_lines(content)
         for number, item in found:
             if not isinstance(item, dict):
                 raise AtworkError(f"{unit} {number} is not a JSON object. Write one for each row.")
@@ -92,18 +92,25 @@ def _json(content: bytes, suffix: str) -> Sheet:
 
 
 def rows_of(whole: dict[str, Any]) -> list[Any]:
-    """An object wraps a list of rows, or is one row: a chat's messages, with whose they are."""
-    is_chat = "messages" in whole and len(whole) > 1
-    return next((one for one in whole.values() if isinstance(one, list) and not is_chat), [whole])
+    """An object is one row, or wraps a list of rows, or holds each person's under a key."""
+    lists = [key for key, value in whole.items() if _is_rows(value)]
+    if "messages" in whole and len(whole) > 1:  # a chat, with whose it is
+        return [whole]
+    kinds = set(map(type, whole.values()))
+    if len(whole) > 1 and (kinds == {dict} or (kinds == {list} and lists)):
+        return [
+            {"key": key} | row if isinstance(row, dict) else row
+            for key, value in whole.items()
+            for row in (value if isinstance(value, list) else [value])
+        ]
+    if len(lists) != 1:
+        return [whole]
+    shared = {key: value for key, value in whole.items() if key != lists[0]}
+    return [shared | row for row in whole[lists[0]]]
 
 
-def _lines(content: bytes) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(delimited.lines(content), start=1):
-        if line.strip():
-            try:
-                yield number, files.parse_json(line)
-            except AtworkError as error:
-                raise AtworkError(f"line {number}: {error}") from None
+def _is_rows(value: Any) -> bool:
+    return bool(value) and isinstance(value, list) and all(isinstance(one, dict) for one in value)
 
 
 def flat(item: dict[str, Any], depth: int = MAX_NESTING) -> dict[str, Any]:

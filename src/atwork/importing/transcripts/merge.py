@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from atwork.errors import AtworkError
-from atwork.importing.draft import SET_ASIDE, UNNAMED, Draft, Task, listing
+from atwork.importing.draft import SET_ASIDE, UNNAMED, Draft, Task
 from atwork.importing.files import storable
 from atwork.importing.table import Cells
 from atwork.importing.transcripts import repeats
 from atwork.importing.transcripts.conversation import Conversation, Message
 from atwork.importing.transcripts.moves import Mover
 from atwork.importing.transcripts.places import in_order, place
+from atwork.importing.wording import listing
 
 
 def _by_conversation(rows: Sequence[Cells]) -> dict[str | None, list[Cells]]:
@@ -85,8 +86,8 @@ class Merger:
         self.draft.table("branches", SET_ASIDE).swap(outdated, abandoned, ["text"])
         if replaced:
             self.mover.move(who, held, new, others)
-        elif new and held and self.mover.rows("codes")[who]:
-            self.draft.warn(f"{who} has codes, so the new turns count as read until you code them.")
+        elif new and held:
+            self.mover.warn_of_new_text(who)
         self.draft.table("utterances").swap(replaced, new, ["speaker", "text"])
         self.held[who] = others + kept + new
 
@@ -117,7 +118,10 @@ class Merger:
             namesakes = [earlier[other] for other in (name, f"{name}+", None) if other in earlier]
             # Two conversations of one table are two, however alike.
             is_held = whole in known and not (known[whole] and known[whole] == conversation.table)
-            is_held = is_held or any(openings.completes(old, rows) for old in namesakes)
+            is_held = is_held or any(
+                openings.completes(old, rows) or (shared and repeats.are_same(old, own))
+                for old in namesakes
+            )
             openings.add(rows, conversation.origin)
             if is_held or not own:
                 if not conversation.table:
