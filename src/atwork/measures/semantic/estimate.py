@@ -22,7 +22,9 @@ CANDIDATES_PER_PAIR = 6
 MARKER_WORDS = 4  # what a pair costs beyond its words
 MAX_PAIRS = 1800  # a surrogate's cost grows with their cube
 CELL_DOUBT = 0.6  # a cell blends many scores, so it is surer than each
-ERROR_FACTOR = 1.0
+# By a topic's pairs, what its error is multiplied by. A median of few cells moves in jumps, and
+# so by more than the weighted sum that stands in for it.
+ERROR_FACTORS = {1000: 1.25, 5000: 1.0}
 
 
 class Estimate:
@@ -47,12 +49,14 @@ class Estimate:
 
     def results(self) -> Iterator[tuple[int, float, float, float, bool]]:
         """Each topic, its median, that one's error, its ceiling and whether it is exact."""
-        medians, errors = self.medians.tolist(), (self.errors * self.units).tolist()
+        n_pairs = [self.participant.n_pairs(self.participant.topics[nth]) for nth in self.topics]
+        factors = np.interp(n_pairs, [*ERROR_FACTORS], [*ERROR_FACTORS.values()])
+        medians, errors = self.medians.tolist(), (factors * self.errors * self.units).tolist()
         return zip(
             self.topics, medians, errors, self.cells.ceilings, self.is_exact.tolist(), strict=True
         )
 
-    def in_parts(self) -> Iterator["Estimate"]:
+    def in_parts(self) -> Iterator[Estimate]:
         """Itself, or its halves if it has grown too large for one surrogate."""
         if len(self.topics) == 1 or len(self.pairs) < MAX_PAIRS:
             yield self
@@ -91,7 +95,7 @@ class Estimate:
         self.medians = np.array([median for median, _ in found])
         weights = self.cells.behind([weights for _, weights in found])
         self._weigh(own * one.slopes for own, one in zip(weights, predictions, strict=True))
-        self.errors = ERROR_FACTOR * np.sqrt(self._covariance().diagonal().clip(0))
+        self.errors = np.sqrt(self._covariance().diagonal().clip(0))
         self.errors[self.is_exact] = 0
 
     def _weigh(self, weights: Iterable[Floats]) -> None:

@@ -26,13 +26,13 @@ class Traits(NamedTuple):
     overlap: sparse.csr_array
     identity: sparse.csr_array
 
-    def take(self, chunks: Indices) -> "Traits":
+    def take(self, chunks: Indices) -> Traits:
         return Traits(*(trait[chunks] for trait in self))
 
-    def summed(self, weights: sparse.csr_array) -> "Traits":
+    def summed(self, weights: sparse.csr_array) -> Traits:
         return Traits(*(weights @ trait for trait in self))
 
-    def likeness(self, other: "Traits") -> Floats:
+    def likeness(self, other: Traits) -> Floats:
         """Trait x own row x the other's row."""
         return np.array([_dense(own @ theirs.T) for own, theirs in zip(self, other, strict=True)])
 
@@ -48,7 +48,7 @@ class Features:
     parts: Indices  # chunk x its smallest chunks, the last repeated to fill the row
 
     @classmethod
-    def of(cls, side: Side, smallest_vectors: Floats, terms: sparse.csr_array) -> "Features":
+    def of(cls, side: Side, smallest_vectors: Floats, terms: sparse.csr_array) -> Features:
         """Pooling the smallest chunks predicts as well as embedding the large ones."""
         overlap = side.makeup[side.first_copies]
         vectors = overlap @ smallest_vectors.astype(float)

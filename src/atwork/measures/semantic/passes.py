@@ -38,7 +38,7 @@ class Attempt:
         cost = self.layout.all_pairs_words()
         if self.estimator:
             first = FIRST_WORDS_PER_TOPIC * len(self.layout.topics)
-            cost = min(cost, goal.likely_words(self.steps[-1]) if self.steps else first)
+            cost = goal.likely_words(self.steps[-1], cost) if self.steps else min(cost, first)
             cost += self.estimator.embedding_cost()
         return Job(self.participant, self.key, cost, partial(_steps, goal), self)
 

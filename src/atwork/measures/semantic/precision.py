@@ -17,6 +17,8 @@ MARGIN = 0.98
 CAP_WORDS, CAP_WORDS_PER_TOPIC = 60_000, 16_000
 # The sample grows by this power of the fall in error.
 COST_OF_PRECISION = 2.6
+# Errors fall faster in small grids, so that a sample seldom grows by more than this share of one.
+MOST_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Goal:
     error: float = np.inf
 
     @classmethod
-    def first(cls, settings: Mapping[str, Any]) -> "Goal":
+    def first(cls, settings: Mapping[str, Any]) -> Goal:
         """The goal that any first step meets."""
         return cls(settings["semantic_measure"], settings["scoring_effort"])
 
@@ -41,7 +43,7 @@ class Goal:
     def ends_at(self, step: Step) -> bool:
         return self.is_met_by(step) or step.is_last or step.words >= self._cap(step)
 
-    def tightened(self, reference: list[Similarity]) -> "Goal":
+    def tightened(self, reference: list[Similarity]) -> Goal:
         """The goal that these rows' spread calls for, or this one if it is strict enough."""
         values, errors = np.array(list(map(self.value_and_error, reference))).T
         variance = values.var(ddof=min(1, len(values) - 1))
@@ -50,10 +52,11 @@ class Goal:
         error = min(PRECISION * float(variance) ** 0.5, MOST_ERROR) / self.effort**0.5
         return self if error >= self.error else Goal(self.measure, self.effort, MARGIN * error)
 
-    def likely_words(self, step: Step) -> int:
+    def likely_words(self, step: Step, all_words: int) -> int:
         """How large the sample will be at the end."""
         growth = (self._typical_error(step) / (self.error or 1e-9)) ** COST_OF_PRECISION
-        return int(min(step.words * growth, self._cap(step)))
+        more = min(step.words * growth, self._cap(step)) - step.words
+        return step.words + int(more / (1 + more / (MOST_SHARE * all_words)))
 
     def _typical_error(self, step: Step) -> float:
         errors = [self.value_and_error(row)[1] for row in step.similarities]
