@@ -1,44 +1,44 @@
-"""Studies made of public coded dialogues, on which none of the estimator's constants was tuned.
+"""A small study cut from pages of this manual, on which the estimator was never tuned.
 
-A participant is several dialogues. The report is what one side said in them, and the passages are
-what the other side said: by code where the set quotes its codes, and otherwise by dialogue.
+The lines are those that were added between two commits, after its constants had been chosen.
 """
 
-from itertools import batched
-from pathlib import Path
+import random
+import re
+import subprocess
 
-import polars as pl
+from harness import CHECKOUT
 
-# Each study's set, its participants, and the dialogues that make one.
-SETS = {"reviews": ("disapere", 8, 5), "proofs": ("checkmate", 5, 8), "chats": ("persuasion", 6, 8)}
+PAGES = [f"docs/{name}.md" for name in ("suggestions", "model-labels", "coding")]
+PEOPLE, SUBTASKS, REPORT_WORDS = 3, 8, 170
 
 
-def held_out_seeds(coding: Path, name: str) -> dict[str, list[dict]]:
-    source, n_people, n_dialogues = SETS[name]
-    said, codes = (
-        pl.read_csv(coding / source / f"{seed}.csv") for seed in ("utterances", "codes")
-    )
-    replies = said.filter(speaker="assistant").with_columns(code="participant_id")
-    if "quote" in codes:
-        first_coder = pl.col("coder").fill_null("a") == "a"
-        replies = codes.filter(first_coder, speaker="assistant").rename({"quote": "text"})
-    groups = list(batched(said["participant_id"].unique().sort(), n_dialogues, strict=False))
-    owners = {dialogue: f"p{nth}" for nth in range(n_people) for dialogue in groups[nth]}
-    passages, prompts = (
-        frame.drop_nulls("text")
-        .filter(pl.col("participant_id").is_in(list(owners)))
-        .with_columns(pl.col("participant_id").replace(owners))
-        .with_row_index("nth", offset=1)
-        .with_columns(turn="nth")
-        for frame in (replies, said.filter(speaker="user"))
-    )
-    seeds = {
-        "participants": passages.select("participant_id").unique(maintain_order=True),
-        "subtasks": passages.select(subtask_id="code", name="code").unique(maintain_order=True),
-        "utterances": passages.select("participant_id", "turn", "speaker", "text"),
-        "codes": passages.select("participant_id", "turn", "speaker", "code"),
-        "reports": prompts.group_by("participant_id", maintain_order=True).agg(
-            pl.col("text").str.join("\n\n")
-        ),
+def sentences() -> list[str]:
+    command = ["git", "diff", "77f2b6f", "f343a86", "--", *PAGES]
+    lines = subprocess.check_output(command, cwd=CHECKOUT, encoding="utf-8").splitlines()
+    added = " ".join(line[1:] for line in lines if re.match(r"\+(?!\+\+|\||#)", line))
+    found = re.split(r"(?<=\.) ", " ".join(added.split()))
+    return [sentence for sentence in found if 4 < len(sentence.split()) < 40]
+
+
+def held_out_seeds() -> dict[str, list[dict]]:
+    """Each passage is one to three sentences, which may stand in the report."""
+    prose, rng = sentences(), random.Random(0)
+    seeds: dict[str, list[dict]] = {
+        "participants": [],
+        "reports": [],
+        "utterances": [],
+        "codes": [],
     }
-    return {seed: frame.to_dicts() for seed, frame in seeds.items()}
+    for nth in range(PEOPLE):
+        own = prose[nth * len(prose) // PEOPLE : (nth + 1) * len(prose) // PEOPLE]
+        person, report = {"participant_id": f"p{nth}"}, " ".join(own[5:]).split()[:REPORT_WORDS]
+        seeds["participants"].append(person)
+        seeds["reports"].append(person | {"text": " ".join(report)})
+        for subtask in range(SUBTASKS):
+            passage = own[rng.randrange(len(own) - 3) :][: rng.choice([1, 1, 2, 3])]
+            reply = person | {"turn": subtask + 1, "speaker": "assistant"}
+            seeds["utterances"].append(reply | {"text": " ".join(passage)})
+            seeds["codes"].append(reply | {"code": f"s{subtask}"})
+    subtasks = [{"subtask_id": f"s{nth}", "name": f"Part {nth}"} for nth in range(SUBTASKS)]
+    return seeds | {"subtasks": subtasks}

@@ -1,9 +1,10 @@
 """Default estimates against all-pairs values, and what they cost.
 
-Usage: python benchmarks/scoring_accuracy.py DIR [example] [essays] [long_essays] [long_code]
+Usage: python benchmarks/scoring_accuracy.py DIR [NAME ...]
 
-DIR keeps the studies and their scores. The essays come with all-pairs values. Those of the others
-are scored here, which takes minutes for the example, and a GPU for the long ones.
+DIR keeps the studies and their scores. `essays` comes with all-pairs values, and `long` with an
+independent estimate of each value. The others are scored in full here, which takes minutes for
+`held_out` and `example`, and a GPU for `long_essays` and `long_code`.
 """
 
 import json
@@ -13,9 +14,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from harness import CHECKOUT, measure
+from held_out import held_out_seeds
 from studies import make_study, query, read_rows
 
 STUDIES = CHECKOUT.parent / "shared" / "studies"
+OWN_CACHE = {"cache_dir": "cache"}
 KEY = ["participant_id", "subtask_id"]
 
 
@@ -23,7 +26,7 @@ def scores(study: Path, **settings: object) -> pl.DataFrame:
     cost = measure(
         "build", study, "--select", "+int_semantic_scores", "--vars", json.dumps(settings)
     )
-    print(f"{study.name}, {settings or 'defaults'}: {cost}", flush=True)
+    print(f"{study.name}, {settings}: {cost}", flush=True)
     return pl.DataFrame(query(study, "select * exclude (strongest) from int_semantic_scores"))
 
 
@@ -46,26 +49,31 @@ def public_study(folder: Path, source: str, people: set[str]) -> Path:
     seeds = {path.stem: read_rows(path) for path in (STUDIES / source).glob("*.csv")}
     for row in seeds["participants"]:
         row["excluded"] = "" if row["participant_id"] in people else "not in this benchmark"
-    return make_study(folder, {"cache_dir": "cache"}, base=None, **seeds)
+    return make_study(folder, OWN_CACHE, base=None, **seeds)
 
 
 def main(folder: Path, name: str) -> None:
-    truth = None
+    truth, seeds = None, [1]
     if name == "example":
-        study = make_study(folder / name, {"cache_dir": "cache"}, base="example")
+        study, seeds = make_study(folder, OWN_CACHE, base="example"), [1, 2, 3, 4, 5]
+    elif name == "held_out":
+        study, seeds = make_study(folder, OWN_CACHE, base=None, **held_out_seeds()), [1, 2, 3, 4, 5]
     elif not STUDIES.is_dir():
         print(f"Skipped {name}: the public data in ../shared is absent.")
         return
     elif name == "essays":
         truth = pl.read_json(STUDIES / name / "expected_semantic.json")
-        study = public_study(folder / name, name, set(truth["participant_id"]))
+        study = public_study(folder, name, set(truth["participant_id"]))
+    elif name == "long":
+        truth = pl.read_csv(STUDIES / "long_estimates.csv")
+        study = public_study(folder, name, set(truth["participant_id"]))
     else:
         people = {"long_essays": {"essays_a", "essays_b", "essays_c"}, "long_code": {"code_a"}}
-        study = public_study(folder / name, "long", people[name])
-    estimates = scores(study)
-    compare(estimates, scores(study, scoring="exact") if truth is None else truth)
+        study = public_study(folder, "long", people[name])
+    estimates = [scores(study, scoring="estimate", random_seed=seed) for seed in seeds]
+    compare(pl.concat(estimates), scores(study, scoring="exact") if truth is None else truth)
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[2:] or ["example", "essays"]:
-        main(Path(sys.argv[1]).resolve(), chosen)
+    for chosen in sys.argv[2:] or ["held_out", "essays", "long"]:
+        main(Path(sys.argv[1]).resolve() / chosen, chosen)
