@@ -95,11 +95,11 @@ def test_errors_are_a_fifth_of_the_spread_and_true_to_their_word(score, measure,
 
 
 def test_more_effort_adds_to_the_sample_and_ends_exact(score, scored):
-    low = score(PEOPLE, scoring_effort=0.1, cache="low")
+    low = score(PEOPLE, scoring_effort=0.25, cache="low")
     fewer = set(scored)
-    high = score(PEOPLE, scoring_effort=0.4, cache="high")
+    high = score(PEOPLE, cache="high")
     assert fewer < set(scored)
-    assert rms(high["semantic_se"]) <= 0.2 / 0.4**0.5 * high["semantic_raw"].std()
+    assert rms(high["semantic_se"]) <= 0.2 * high["semantic_raw"].std()
     assert rms(high["semantic_se"]) < 0.8 * rms(low["semantic_se"])
     full = score(PEOPLE, scoring_effort=1000)
     assert full.equals(score(PEOPLE, scoring="exact", cache="exact"))
