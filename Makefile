@@ -11,7 +11,7 @@ example: .venv/installed
 	$(BIN)/atwork report .
 
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/installed
 	$(BIN)/ruff check .

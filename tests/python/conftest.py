@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 from studies import CHECKOUT, EXAMPLE_SETTINGS, make_study, run, set_vars, succeeded
 
+BUILDING = ("pipeline", "report", "workbench")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
@@ -49,13 +51,20 @@ def example(tmp_path_factory):
     for part in ("dbt_project.yml", "profiles.yml"):
         shutil.copyfile(CHECKOUT / part, folder / part)
     set_vars(folder, EXAMPLE_SETTINGS)
-    succeeded(run("dbt", "build", cwd=folder))
+    succeeded(run("dbt", "build", cwd=folder, env={}))
     return folder
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep the tests that share a built study in one process, so that it is built once."""
+    """Keep the tests that share a built study in one process, so that it is built once.
+
+    Those that build go first, or one process would end on them while the other waits.
+    """
+
+    def group(item):
+        return "built" if {"example", "worked"}.intersection(item.fixturenames) else item.path.stem
+
     for item in items:
-        shared_studies = {"example", "worked"}.intersection(item.fixturenames)
-        item.add_marker(pytest.mark.xdist_group("built" if shared_studies else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+    items.sort(key=lambda item: (group(item) != "built", item.path.parent.name not in BUILDING))

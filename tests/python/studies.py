@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 import yaml
+from forking import CAN_FORK, run_forked
 
 from atwork.study.delimited import MAX_FILE_BYTES
 from atwork.study.scaffold import new_study
@@ -63,8 +64,12 @@ def set_vars(folder, vars):
 
 
 def run(program, *arguments, cwd=None, env=None):
+    """With an `env`, even an empty one, the program is started just as a user starts it."""
+    command = [program, *map(str, arguments)]
+    if CAN_FORK and env is None and program in ("atwork", "dbt"):
+        return run_forked(command, cwd)
     return subprocess.run(
-        [Path(sys.executable).parent / program, *map(str, arguments)],
+        [Path(sys.executable).parent / program, *command[1:]],
         cwd=cwd,
         env=os.environ | (env or {}),
         stdout=subprocess.PIPE,

@@ -23,7 +23,7 @@ from atwork.regressions.schema import RESULTS, TABLES, Records, records
 from atwork.regressions.tables import FitOptions, Reporter, fingerprint
 from atwork.study.cache import Cache, digest
 
-ALGORITHM_VERSION = 8  # tests/python/test_golden.py says when to raise it
+ALGORITHM_VERSION = 9  # tests/python/test_golden.py says when to raise it
 ROWS_WORTH_SPREADING = 500
 
 Names = tuple[str, ...]

@@ -129,7 +129,7 @@ class Reporter:
 
 def fingerprint(rows: pl.DataFrame) -> str:
     return hashlib.blake2b(
-        f"{rows.schema}{rows.write_ndjson()}".encode(), digest_size=16
+        f"{[*rows.schema.items()]}{rows.write_ndjson()}".encode(), digest_size=16
     ).hexdigest()
 
 

@@ -120,6 +120,6 @@ def test_the_logistic_fit_agrees_with_scikit_learns():
     rng = np.random.default_rng(1)
     signs = rng.normal(size=(200, 3))
     labels = signs @ [2, -1, 0] + rng.logistic(size=200) > 0
-    reference = LogisticRegression(C=1 / 3, fit_intercept=False, tol=1e-8).fit(signs, labels)
+    reference = LogisticRegression(alpha=3, fit_intercept=False, tol=1e-8).fit(signs, labels)
     slopes = corrections(signs, labels, np.zeros(200), np.full(3, 3.0))
     assert slopes == pytest.approx(reference.coef_[0], abs=1e-3)
