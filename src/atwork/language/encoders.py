@@ -82,7 +82,7 @@ class _Encoder(ABC):
 
     def _batch_starts(self, lengths: Integers, threads: int) -> Integers:
         """Even batches, as many for each thread. Only a lone input can pass BATCH_TOKENS."""
-        room = max(BATCH_TOKENS[self.device] - lengths.max(), 1)
+        room = max(BATCH_TOKENS[self.device] - int(lengths.max()), 1)
         n_batches = threads * ceil(lengths.sum() / room / threads)
         starts = np.diff((lengths.cumsum() - lengths // 2 - 1) * n_batches // lengths.sum()) > 0
         if not self.packed:  # padding would make a result depend on its company

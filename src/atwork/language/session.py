@@ -80,7 +80,7 @@ class Session:
                 [missing[key] for key in batch],
                 time.monotonic(),
             )
-            scores = map(SCORE.pack, *scorer.score(texts, self.threads))
+            scores = map(SCORE.pack, *scorer.score(texts, self.threads), strict=True)
             fresh = dict(zip(batch, scores, strict=True))
             self.cache.put_many(fresh)
             known |= fresh

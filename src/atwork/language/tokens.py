@@ -34,7 +34,7 @@ class Tokenized:
         pattern, types, edges = _pattern(tokenizer, texts.shape[1])
         ids = tokenizer(list(numbers), add_special_tokens=False, verbose=False)["input_ids"]
         sizes = np.array(list(map(len, ids)))
-        room = limit - np.diff(edges)[::2].sum()
+        room = limit - int(np.diff(edges)[::2].sum())
 
         self.starts = np.tile(edges[:-1], (len(inputs), 1))
         self.sizes = np.tile(np.diff(edges), (len(inputs), 1))

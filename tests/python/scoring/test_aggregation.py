@@ -57,8 +57,8 @@ def test_the_weights_behind_a_sum_of_cells_give_that_sum(passage_lengths, report
     scores = [random.random((len(rows), len(columns))) for rows, columns in cells.grids]
     lifted = cells(scores)
     weights = [random.random(own.shape) for own in lifted]
-    by_scores = sum(map(np.vdot, cells.behind(weights), scores))
-    assert by_scores == pytest.approx(sum(map(np.vdot, weights, lifted)))
+    by_scores = sum(map(np.vdot, cells.behind(weights), scores, strict=True))
+    assert by_scores == pytest.approx(sum(map(np.vdot, weights, lifted, strict=True)))
 
 
 def test_working_in_blocks_changes_nothing(monkeypatch):

@@ -90,7 +90,7 @@ class Estimate:
         predictions = list(starmap(self.surrogate.predict, self.cells.grids))
         predicted = self.cells(prediction.scores for prediction in predictions)
         doubts = self.cells(CELL_DOUBT * prediction.doubts for prediction in predictions)
-        found = list(map(uncertain_median, predicted, doubts))
+        found = list(map(uncertain_median, predicted, doubts, strict=True))
         self.is_exact = np.array([not own.any() for own in doubts])
         self.medians = np.array([median for median, _ in found])
         weights = self.cells.behind([weights for _, weights in found])
@@ -150,7 +150,7 @@ def _stacked(first: Sums, second: Sums) -> Sums:
         return (sparse.vstack if sparse.issparse(top) else np.vstack)([top, bottom])
 
     return Sums(
-        Traits(*map(stack, first.report, second.report)),
-        Traits(*map(stack, first.passage, second.passage)),
+        Traits(*map(stack, first.report, second.report, strict=True)),
+        Traits(*map(stack, first.passage, second.passage, strict=True)),
         stack(first.trend, second.trend),
     )

@@ -90,7 +90,7 @@ class Side:
         """Runs of the texts, each short enough for its grids to fit in memory."""
         owners = self.texts[self.numbers(SIZES[0], texts)]
         starts = np.unique(owners[::BLOCK_CHUNKS]).tolist()
-        return map(range, starts, [*starts[1:], texts.stop])
+        return map(range, starts, [*starts[1:], texts.stop], strict=True)
 
     @cached_property
     def first_copies(self) -> Indices:
@@ -140,7 +140,7 @@ class ParticipantChunks:
                 chunks,
                 links,
             ),
-            list(map(range, [0, *ends], ends)),
+            list(map(range, [0, *ends], ends, strict=True)),
             list(topics.values()),
             [documents["text"].to_list(), list(topics)],
         )

@@ -65,6 +65,8 @@ def uncertain_median(cells: Floats, doubts: Floats) -> tuple[float, Floats]:
     band = doubts + LEAST_DOUBT
     nearness = -(((cells - median) / band) ** 2) / 2 - np.log(band)
     # Half from each side: the median may lie in a gap, as between a long and a short passage.
-    lower = cells <= np.median(cells)
-    upper = cells >= np.median(cells)
-    return median, sum(softmax(np.where(side, nearness, -np.inf)) for side in (lower, upper)) / 2
+    middle = np.median(cells)
+    lower, upper = (
+        np.where(side, nearness, -np.inf) for side in (cells <= middle, cells >= middle)
+    )
+    return median, (softmax(lower) + softmax(upper)) / 2

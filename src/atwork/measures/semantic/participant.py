@@ -67,7 +67,7 @@ class Estimator:
         sides, scorer = (participant.report, participant.passages), _Scorer(participant, session)
         if not self.vectors:
             smallest = [side.words[: len(side.numbers(SIZES[0]))] for side in sides]
-            vectors = [session.embed(words).astype(np.float16) for words in smallest]
+            vectors: list[Floats] = [session.embed(words).astype(np.float16) for words in smallest]
             session.advance(self.embedding_cost())
             self.vectors = vectors
         known, topics = features(sides, self.vectors), range(len(participant.topics))

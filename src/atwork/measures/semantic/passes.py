@@ -79,7 +79,8 @@ def _plan(attempts: list[Attempt], session: Session, version: int) -> None:
     quick = QUICK_WORDS_IN_FLOAT16 if session.precision == "float16" else QUICK_WORDS
     in_reference = sum(one.layout.all_pairs_words() for one in attempts if one.is_reference)
     for attempt in attempts:
-        words, inputs = attempt.layout.all_pairs_words(), [attempt.layout.content, scorer]
+        words = attempt.layout.all_pairs_words()
+        inputs: list[object] = [attempt.layout.content, scorer]
         is_tiny = words <= (
             settings["scoring_effort"] * FIRST_WORDS_PER_TOPIC * len(attempt.layout.topics)
         )
@@ -94,8 +95,9 @@ def _steps(goal: Goal, attempt: Attempt, session: Session) -> list[Step]:
     """From the first again: the cache has the scores of those that were taken before."""
     if not attempt.estimator:
         return [exact_step(attempt.layout, session)]
-    steps, coming = [], attempt.estimator.steps(session)
-    while not (steps and goal.ends_at(steps[-1])):
+    coming = attempt.estimator.steps(session)
+    steps = [next(coming)]
+    while not goal.ends_at(steps[-1]):
         steps.append(next(coming))
     return steps
 
@@ -142,7 +144,8 @@ def _words_per_second(layout: ParticipantChunks, session: Session) -> float:
         texts = [[side.words[chunk] for chunk in own] for side, own in chunks]
         started = time.perf_counter()
         scorer.score(list(zip(*texts, strict=True)), session.threads)
-        return sum(side.n_words[own].sum() for side, own in chunks), time.perf_counter() - started
+        seconds = time.perf_counter() - started
+        return sum(int(side.n_words[own].sum()) for side, own in chunks), seconds
 
     timed(1)  # the first call is slower
     n_pairs, words, seconds = session.threads, 0, 0.0

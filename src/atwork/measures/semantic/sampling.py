@@ -4,8 +4,6 @@ import numpy as np
 
 from atwork.measures.semantic.aggregation import Floats, Indices
 
-# A topic counts by this power of its variance, so that the least certain ones are served first.
-URGENCY = 1
 KNOWN = 1e-7  # a pair with less variance than this repeats one that is scored
 
 
@@ -17,7 +15,8 @@ def most_telling(covariance: Floats, costs: Floats, count: int) -> Indices:
     explained = np.empty((count, len(covariance)))  # the rows of a Cholesky factor
     chosen: list[int] = []
     while len(chosen) < count and (is_open := own > KNOWN).any():
-        urgency = (topics.clip(1e-12) / topics.clip(1e-12).max()) ** URGENCY
+        # The least certain topics are served first.
+        urgency = topics.clip(1e-12) / topics.clip(1e-12).max()
         gains = np.where(is_open, urgency @ shared**2 / (own.clip(KNOWN) * costs), -1)
         # Rounded, so that ties fall the same way on every machine.
         best, done = int(gains.astype(np.float32).argmax()), explained[: len(chosen)]

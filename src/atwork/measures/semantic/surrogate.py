@@ -6,7 +6,7 @@ crossed with each of the passage chunk. Crossed with length, a trait gives a chu
 Identity crossed with identity is what only scoring that very pair can tell.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -105,7 +105,7 @@ class Surrogate:
         passage = self.passages.traits.take(columns).likeness(self.scored.passage)
         is_unscored = report[-1] @ passage[-1].T == 0  # by the last trait, identity
         report, passage = report * self.pull, np.tensordot(self.variances, passage, 1)
-        angles = sum(own @ other.T for own, other in zip(report, passage, strict=True))
+        angles: Any = sum(own @ other.T for own, other in zip(report, passage, strict=True))
         slopes = USUAL_SLOPES + TREND_VARIANCE * self.pull @ self.scored.trend
         terms = grid_trend(self.report, self.passages, rows, columns)
         for slope, term in zip(slopes, terms, strict=True):
