@@ -140,7 +140,7 @@ class ParticipantChunks:
                 chunks,
                 links,
             ),
-            list(map(range, [0, *ends], ends, strict=True)),
+            list(map(range, [0, *ends[:-1]], ends, strict=True)),
             list(topics.values()),
             [documents["text"].to_list(), list(topics)],
         )
