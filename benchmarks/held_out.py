@@ -40,5 +40,7 @@ def held_out_seeds() -> dict[str, list[dict]]:
             reply = person | {"turn": subtask + 1, "speaker": "assistant"}
             seeds["utterances"].append(reply | {"text": " ".join(passage)})
             seeds["codes"].append(reply | {"code": f"s{subtask}"})
-    subtasks = [{"subtask_id": f"s{nth}", "name": f"Part {nth}"} for nth in range(SUBTASKS)]
+    subtasks = [
+        {"subtask_id": f"s{nth}", "parent_id": "", "name": f"Part {nth}"} for nth in range(SUBTASKS)
+    ]
     return seeds | {"subtasks": subtasks}
