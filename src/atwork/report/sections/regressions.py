@@ -94,10 +94,15 @@ def _means_and_contrasts(results: Results, names: list[str]) -> Iterator[Table |
                 effect_size from fct_model_contrasts {chosen}""",
             names,
         ),
-        start
-        | {"Against": str, "Difference": decimal, "df": one}
-        | INTERVAL
-        | {"Holm's p": probability, "Effect size": two},
+        {
+            **start,
+            "Against": str,
+            "Difference": decimal,
+            "df": one,
+            **INTERVAL,
+            "Holm's p": probability,
+            "Effect size": two,
+        },
         "The intervals are unadjusted. The effect size is d for a linear model, and otherwise "
         "the odds ratio.",
     )
@@ -201,13 +206,13 @@ def _predictions(results: Results, fitted: list[Fit]) -> Iterator[Block]:
             "predicted_probabilities",
             "Predicted probabilities",
             predictions,
-            start | {"Value": str, "Grade": str, "Probability": decimal} | INTERVAL,
+            {**start, "Value": str, "Grade": str, "Probability": decimal, **INTERVAL},
         ),
         tabulate(
             "marginal_effects",
             "Average marginal effects on each grade's probability",
             effects,
-            start | {"Contrast": str, "Grade": str, "Effect": decimal} | INTERVAL,
+            {**start, "Contrast": str, "Grade": str, "Effect": decimal, **INTERVAL},
         ),
     ]
     yield Fold("The probabilities with their intervals, and marginal effects", tables)
