@@ -32,7 +32,8 @@ used as (
     from {{ ref('stg_cells') }}
     where
         points_at is not null
-        and (value is not null or (points_at != 'parent' and (seed, name) != ('coverage', 'speaker')))
+        and not (value is null and points_at = 'parent')
+        and not (value is null and seed = 'coverage' and name = 'speaker')
     union all
     select 'dbt_project.yml', null, null, 'coder_rule', coder_rule from {{ ref('stg_settings') }}
     union all
