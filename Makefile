@@ -10,8 +10,9 @@ example: .venv/installed
 	$(BIN)/dbt build
 	$(BIN)/atwork report .
 
+# Each process has one core, on which numerical libraries' spare threads would only spin.
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/installed
 	$(BIN)/ruff check .

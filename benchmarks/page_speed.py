@@ -53,7 +53,7 @@ def make(study: Path) -> None:
 
 
 def time_page(study: Path) -> None:
-    print(f"atwork suggest: {measure('suggest', study)}; again: {measure('suggest', study)}")
+    print(f"atwork suggest: {measure('suggest', study)}")
     with open_chromium() as browser:
 
         def seconds_until(condition: str) -> float:

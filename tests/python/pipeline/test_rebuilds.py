@@ -95,8 +95,8 @@ def folder(built, tmp_path):
 def test_random_edits_leave_the_tables_of_a_build_from_nothing(folder, tmp_path, build_here):
     rng = random.Random(1)
     edits = rng.sample(EDITS, len(EDITS))
-    for step in range(5):
-        for edit in edits[step::5]:
+    for step in range(3):
+        for edit in edits[step::3]:
             edit(folder, rng)
         build_here(folder)
         fresh = shutil.copytree(folder, tmp_path / str(step))

@@ -97,7 +97,9 @@ def code_blind(screen, study):
         assert screen.text("#badge") == "blind"
         assert SCRIPT in screen.text("article.user")
         assert screen.text("td") == "Net debt\n4,189"
-        screen.press("c", "disc", ENTER, ENTER, DOWN, "s", RIGHT, RIGHT, RIGHT)
+        screen.press(
+            "c", "debt", Keys.ESCAPE, "c", "disc", ENTER, ENTER, DOWN, "s", RIGHT, RIGHT, RIGHT
+        )
         screen.shift(RIGHT, RIGHT)
         screen.press("c", "Gives a figure", ENTER, SCRIPT, ENTER, "c", "value", ENTER, "u")
         screen.saved()

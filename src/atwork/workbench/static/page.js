@@ -141,16 +141,20 @@ export function pick(placeholder, itemsFor, value = "") {
     move(0);
   };
   input.onkeydown = (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 }[event.key];
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8, Tab: 1 }[event.key];
+    const ends = ["Enter", "Escape"].includes(event.key);
     // For a moment after it closes, the picker still has the focus.
-    if (!dialog.open || event.isComposing || (!step && event.key !== "Enter")) return;
+    if (!dialog.open || event.isComposing || !(step || ends)) return;
     event.preventDefault();
     event.stopPropagation();
-    step ? move(at + step) : choose(items[at]);
+    step ? move(at + step) : choose(event.key === "Enter" ? items[at] : null);
   };
+  dialog.onmousedown = (event) => event.target === input || event.preventDefault();
   dialog.onclick = (event) => event.target === dialog && input.value === value && dialog.close();
   Object.assign(input, { placeholder, ariaLabel: placeholder, value }).oninput();
-  dialog.showModal();
+  // A modal one would make the browser restyle the whole transcript, which takes too long.
+  dialog.show();
+  input.focus({ preventScroll: true });
 }
 
 /** A choice that this browser remembers. */
