@@ -58,4 +58,7 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     finally:
         dismiss_helpers()
-        gc.freeze()  # or leaving would take a second, spent on collecting what was imported
+        # Or leaving would take a second, spent on collecting what was imported. Triton, which
+        # comes with PyTorch for CUDA, would then list all that it holds as leaks.
+        if "triton" not in sys.modules:
+            gc.freeze()

@@ -154,6 +154,7 @@ export function pick(placeholder, itemsFor, value = "") {
   Object.assign(input, { placeholder, ariaLabel: placeholder, value }).oninput();
   // A modal one would make the browser restyle the whole transcript, which takes too long.
   dialog.show();
+  $("alert").hidden = true;
   input.focus({ preventScroll: true });
 }
 
