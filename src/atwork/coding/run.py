@@ -16,6 +16,7 @@ from atwork.errors import AtworkError
 from atwork.language.session import Session
 from atwork.study import folders, store
 from atwork.study.folders import SUGGESTIONS
+from atwork.study.project import public_name
 from atwork.study.scaffold import hide_suggestions_from_dbt
 from atwork.study.seeds import column_name, read_seed
 from atwork.study.settings import study_settings
@@ -56,11 +57,8 @@ def suggest_study(folder: Path, chat: ChatServer | None = None) -> list[str]:
                 for coded in both
                 for found in suggest_out_of_sample(suggester.suggest, material, coded)
             ]
-        names = [settings[ROLE], *([chat.model] if chat else [])]  # a folder's path stays private
-        model = WITH_CHAT.join(
-            Path(name).name if Path(name).is_absolute() else name for name in names
-        )
-        content = _render(suggestions, model)
+        names = [settings[ROLE], *([chat.model] if chat else [])]
+        content = _render(suggestions, WITH_CHAT.join(map(public_name, names)))
         hide_suggestions_from_dbt(folder)
         store.commit(folder, {SUGGESTIONS: content})
     return [

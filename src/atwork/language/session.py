@@ -5,7 +5,6 @@ import struct
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from atwork.cores import n_cores
 from atwork.language.checkpoints import locate
 from atwork.study.cache import Cache, digest
-from atwork.study.project import MODEL_ROLES
+from atwork.study.project import MODEL_ROLES, public_name
 
 if TYPE_CHECKING:
     from atwork.language.encoders import PairScorer
@@ -55,11 +54,9 @@ class Session:
         return self.revisions[role], self.precision
 
     def describe(self) -> list[tuple[str, str, str, str]]:
-        """Each model's role, name, revision and precision. A folder's path stays private."""
-        names = {role: self.settings[role] for role in MODEL_ROLES}
+        """Each model's role, name, revision and precision."""
         return [
-            (role, Path(name).name if Path(name).is_absolute() else name, *self.identity(role))
-            for role, name in names.items()
+            (role, public_name(self.settings[role]), *self.identity(role)) for role in MODEL_ROLES
         ]
 
     def scorer(self) -> PairScorer:

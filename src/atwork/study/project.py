@@ -47,3 +47,8 @@ def located(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         if name == "cache_dir" or local.is_dir():
             found[name] = str(local)
     return found
+
+
+def public_name(model: str) -> str:
+    """A model's name as results give it. A folder's path stays private."""
+    return Path(model).name if Path(model).is_absolute() else model

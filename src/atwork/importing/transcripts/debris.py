@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from atwork.study import cells
+
 NOTICE = re.compile(
     r"skip to (main )?content|(thought|reasoned|worked) for (a (few|couple of) |\d+ ?)"
     r"(s|m|second|minute)s?( \d+ ?s(econds?)?)?( ?[>›])?|(no file chosen)+|(top|bottom) of form"
@@ -16,7 +18,7 @@ LANGUAGE = re.compile(
     r"|plaintext|text|latex|excel|vba|matlab|stata|makefile|mathematica|scss|less|vbnet|arduino"
 )
 MODEL = r"(4o|o[134]|(chat)?gpt[- ]?\d(\.\d)?o?)([- ](mini|pro|high|preview|thinking|instant))*"
-MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = rf"{cells.MONTH}[a-z]*"
 # Each of these is page text only at the start, or at the end, of a message that has more.
 OPENING = {
     "user": re.compile(r"\S+\.(png|jpe?g|gif|webp)|screenshot .*\.png"),
