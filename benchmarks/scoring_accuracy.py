@@ -2,9 +2,9 @@
 
 Usage: python benchmarks/scoring_accuracy.py DIR [NAME ...]
 
-DIR keeps the studies and their scores. `essays` comes with all-pairs values, and `long` with an
-independent estimate of each value. The others are scored in full here, which takes minutes for
-`held_out` and `example`, and a GPU for `long_essays` and `long_code`.
+DIR keeps the studies and their scores. `essays` comes with all-pairs values. For `long`, a sample
+about seven times as large stands in for them. The others are scored in full here, which takes
+minutes for `held_out` and `example`, and a GPU for `long_essays` and `long_code`.
 """
 
 import json
@@ -20,6 +20,8 @@ from studies import make_study, query, read_rows
 STUDIES = CHECKOUT.parent / "shared" / "studies"
 OWN_CACHE = {"cache_dir": "cache"}
 KEY = ["participant_id", "subtask_id"]
+LONG = {"long_essays": {"essays_a", "essays_b", "essays_c"}, "long_code": {"code_a"}}
+LARGER_SAMPLE = {"scoring": "estimate", "random_seed": 9, "scoring_effort": 4.5}
 
 
 def scores(study: Path, **settings: object) -> pl.DataFrame:
@@ -30,18 +32,34 @@ def scores(study: Path, **settings: object) -> pl.DataFrame:
     return pl.DataFrame(query(study, "select * exclude (strongest) from int_semantic_scores"))
 
 
+def over_spread(errors: pl.Series, values: pl.Series) -> float:
+    return (errors**2).mean() ** 0.5 / values.std()
+
+
 def compare(estimates: pl.DataFrame, truth: pl.DataFrame) -> None:
     both = estimates.join(truth, on=KEY, suffix="_true")
-    raw, true, error = both.select("semantic_raw", "semantic_raw_true", "semantic_se").to_numpy().T
+    raw, true, error = both.select("semantic_raw", "semantic_raw_true", "semantic_se")
     adjusted = both.select(pl.corr("semantic_adjusted", "semantic_adjusted_true")).item()
-    covered = (np.abs(raw - true) <= 1.96 * error)[~both["is_exact"].to_numpy()]
+    covered = ((raw - true).abs() <= 1.96 * error).filter(~both["is_exact"])
     print(
         f"{len(both)} rows, {both['n_scored'].sum():,} of {both['n_pairs'].sum():,} pairs; "
-        f"over the spread, stated error {np.sqrt(np.mean(error**2)) / true.std(ddof=1):.3f} "
-        f"and true error {np.sqrt(np.mean((raw - true) ** 2)) / true.std(ddof=1):.3f}; "
+        f"over the spread, stated error {over_spread(error, true):.3f} "
+        f"and true error {over_spread(raw - true, true):.3f}; "
         f"r {np.corrcoef(raw, true)[0, 1]:.3f}, adjusted r {adjusted:.3f}, "
         f"coverage {covered.mean():.0%}",
         flush=True,
+    )
+
+
+def compare_with_larger_sample(study: Path) -> None:
+    estimates, larger = scores(study, scoring="estimate"), scores(study, **LARGER_SAMPLE)
+    compare(estimates, larger)
+    both = pl.read_csv(STUDIES / "long_estimates.csv").join(larger, on=KEY, suffix="_true")
+    true = both["semantic_raw_true"]
+    print(
+        f"The larger sample has {larger['n_scored'].sum():,} pairs, and a stated error of "
+        f"{over_spread(both['semantic_se_true'], true):.3f}. Release 0.1.0's estimates differ "
+        f"from it by {over_spread(both['semantic_raw'] - true, true):.3f}."
     )
 
 
@@ -65,11 +83,10 @@ def main(folder: Path, name: str) -> None:
         truth = pl.read_json(STUDIES / name / "expected_semantic.json")
         study = public_study(folder, name, set(truth["participant_id"]))
     elif name == "long":
-        truth = pl.read_csv(STUDIES / "long_estimates.csv")
-        study = public_study(folder, name, set(truth["participant_id"]))
+        compare_with_larger_sample(public_study(folder, name, set().union(*LONG.values())))
+        return
     else:
-        people = {"long_essays": {"essays_a", "essays_b", "essays_c"}, "long_code": {"code_a"}}
-        study = public_study(folder, "long", people[name])
+        study = public_study(folder, "long", LONG[name])
     estimates = [scores(study, scoring="estimate", random_seed=seed) for seed in seeds]
     compare(pl.concat(estimates), scores(study, scoring="exact") if truth is None else truth)
 

@@ -21,7 +21,8 @@ from atwork.language import int8, packed
 from atwork.language.checkpoints import NOT_A_SCORER, Checkpoint, locate
 from atwork.language.tokens import Batch, Integers, Tokenized
 
-BATCH_TOKENS = {"cpu": 1536, "cuda": packed.ROW_MULTIPLE["cuda"], "mps": 4096}
+# On a CPU, more is no quicker, and leaves memory in pieces. In bfloat16 a batch holds twice these.
+BATCH_TOKENS = {"cpu": 768, "cuda": packed.ROW_MULTIPLE["cuda"], "mps": 4096}
 # The head sees this many rows at a time, so that it too rounds the same way in any batch.
 HEAD_ROWS = {"cpu": 1, "cuda": 1024}
 MAX_THREADS = 16
@@ -42,6 +43,7 @@ class _Encoder(ABC):
         self.model, self.device, self.network = model.eval(), device, model[0].auto_model
         self.tokenizer, self.token_limit = model.tokenizer, model.max_seq_length
         self.prompt = model.prompts.get(model.default_prompt_name) or None
+        self.batch_tokens = BATCH_TOKENS[device] * (2 if precision == "bfloat16" else 1)
         self.packed = None
         is_plain = is_plain and not self.prompt and not model[0].processing_kwargs
         is_plain = is_plain and self.tokenizer.truncation_side == "right"
@@ -84,8 +86,8 @@ class _Encoder(ABC):
         return torch.cat(rows).float().cpu().numpy()[np.argsort(order)], tokens.too_long
 
     def _batch_starts(self, lengths: Integers, threads: int) -> Integers:
-        """Even batches, as many for each thread. Only a lone input can pass BATCH_TOKENS."""
-        room = max(BATCH_TOKENS[self.device] - int(lengths.max()), 1)
+        """Even batches, as many for each thread. Only a lone input can pass `batch_tokens`."""
+        room = max(self.batch_tokens - int(lengths.max()), 1)
         n_batches = threads * ceil(lengths.sum() / room / threads)
         starts = np.diff((lengths.cumsum() - lengths // 2 - 1) * n_batches // lengths.sum()) > 0
         if not self.packed:  # padding would make a result depend on its company
@@ -94,7 +96,7 @@ class _Encoder(ABC):
 
     def _stock(self, inputs: list[tuple[str, ...]], length: int) -> dict[str, Any]:
         if self.device == "mps":
-            inputs += inputs[-1:] * (BATCH_TOKENS["mps"] // length - len(inputs))
+            inputs += inputs[-1:] * (self.batch_tokens // length - len(inputs))
         with ONE_AT_A_TIME:
             texts = [given if given[1:] else given[0] for given in inputs]
             features = self.model.preprocess(texts, prompt=self.prompt)

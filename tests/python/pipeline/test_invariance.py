@@ -4,7 +4,7 @@ import csv
 import random
 
 import pytest
-from studies import build, make_study, query, read_rows, write_seed
+from studies import DATA_TESTS, build, make_study, query, read_rows, write_seed
 
 from atwork.simulation.synthetic import Size, write_study
 
@@ -38,7 +38,7 @@ def resave(path, rng):
 
 @pytest.fixture(scope="module")
 def twins(tmp_path_factory, stand_ins):
-    settings = stand_ins | {"scoring": "estimate", "scoring_effort": 0.2, "cache_dir": "cache"}
+    settings = stand_ins | {"scoring": "estimate", "scoring_effort": 0.05, "cache_dir": "cache"}
     folders = [make_study(tmp_path_factory.mktemp("twin") / "study", settings) for _ in range(2)]
     for folder in folders:
         write_study(
@@ -50,8 +50,8 @@ def twins(tmp_path_factory, stand_ins):
         write_seed(folder, "regressions", [row for row in models if row["model"] in MODELS])
     for path in (folders[1] / "seeds").glob("*.csv"):
         resave(path, random.Random(1))
-    for folder in folders:
-        build(folder)
+    build(folders[0], skip=[DATA_TESTS])
+    build(folders[1])
     return folders
 
 
