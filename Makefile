@@ -3,6 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # With no bytecode kept, each start of dbt and PyTorch takes nearly three times as long.
 unexport PYTHONDONTWRITEBYTECODE
+export UV_COMPILE_BYTECODE ?= 1
 
 .PHONY: example test lint
 
@@ -26,5 +27,5 @@ lint: .venv/installed
 	$(PYTHON) -m venv .venv-uv
 	.venv-uv/bin/pip install --quiet --upgrade uv
 	.venv-uv/bin/uv venv --quiet --clear --seed .venv
-	.venv-uv/bin/uv pip install --quiet --compile-bytecode --python .venv --editable ".[dev]"
+	.venv-uv/bin/uv pip install --quiet --python .venv --editable ".[dev]"
 	touch $@
