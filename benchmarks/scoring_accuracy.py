@@ -21,7 +21,7 @@ STUDIES = CHECKOUT.parent / "shared" / "studies"
 OWN_CACHE = {"cache_dir": "cache"}
 KEY = ["participant_id", "subtask_id"]
 LONG = {"long_essays": {"essays_a", "essays_b", "essays_c"}, "long_code": {"code_a"}}
-LARGER_SAMPLE = {"scoring": "estimate", "random_seed": 9, "scoring_effort": 4.5}
+LARGER_SAMPLE = {"scoring": "estimate", "random_seed": 9, "scoring_effort": 5.5}
 
 
 def scores(study: Path, **settings: object) -> pl.DataFrame:
