@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit, softmax
 
 from atwork.coding.embeddings import Matrix
-from atwork.coding.features import NONE, Features, Numbers
+from atwork.coding.features import Features, Numbers
+from atwork.coding.held_out import Round
 from atwork.coding.logistic import Table, corrections, shift_to
 from atwork.coding.material import Material
 from atwork.coding.passes import Pass
@@ -39,7 +40,6 @@ OWN_SIGNS = (
     "meaning_of_wording", "meaning_of_name", "letters_of_name", "share_of_name",
 )  # fmt: skip
 SHARED_PENALTY, OWN_PENALTY, LEVEL_PENALTY = 3.0, 10.0, 0.01
-MOST_CELLS = 400_000
 MOST_GUESSED_SHARE = 0.1
 UTTERANCES_FOR_TRUST = 10
 
@@ -49,17 +49,21 @@ def probabilities(
     features: Features,
     coded: Pass,
     folds: Numbers,
+    one: Round,
     scores: Scores,
     votes: Table | None = None,
 ) -> Table:
-    """A row for each utterance, of which only the open ones are out of sample.
+    """A row for each of a round's utterances, of which only the open ones are out of sample.
 
     `votes` are a chat model's, as 1 or 0. Only rows that are not open may be NaN, for no answer.
     """
-    labels, speakers = coded.by_utterance & coded.is_example[:, None], material.speakers
-    signs = _signs(material, features, coded, folds, scores)
-    teaches = coded.is_example & np.isin(speakers, speakers[labels.any(1)])
+    labels, speakers = coded.by_utterance[one.utterances], material.speakers[one.utterances]
+    is_seen = (folds & ~one.unseen[one.is_open][0]) > 0
+    signs = _signs(material, features, coded, folds, one, scores)
+    with_codes = material.speakers[is_seen & coded.by_utterance.any(1)]
+    teaches = ~one.is_open & np.isin(speakers, with_codes)
     if votes is not None:
+        votes = votes[one.utterances]
         signs["vote"] = 4 * np.nan_to_num(votes)
         teaches &= ~np.isnan(votes).any(1)
     logits = sum(
@@ -67,15 +71,16 @@ def probabilities(
     )
     if teaches.any():
         logits = _corrected(logits, signs, labels, np.flatnonzero(teaches))
-    for speaker in np.unique(speakers[coded.is_open]):
-        own, seen = coded.is_open & (speakers == speaker), coded.is_example & (speakers == speaker)
+    for speaker in np.unique(speakers[one.is_open]):
+        own = one.is_open & (speakers == speaker)
+        seen = coded.by_utterance[is_seen & (material.speakers == speaker)]
         # With nothing coded, the chat model's count is the guess, or else longer texts get more.
         if votes is None:
-            guess = np.sqrt(np.diff(material.starts)[own]).mean() / labels.shape[1]
+            guess = np.sqrt(np.diff(material.starts)[one.utterances[own]]).mean() / labels.shape[1]
             guess = min(guess, MOST_GUESSED_SHARE)
         else:
             guess = (votes[own].sum() + 0.1) / (votes[own].size + 0.2)
-        logits[own] += shift_to(logits[own], _expected_share(logits[own], labels[seen], guess))
+        logits[own] += shift_to(logits[own], _expected_share(logits[own], seen, guess))
     return expit(logits)
 
 
@@ -90,7 +95,6 @@ def _expected_share(logits: Table, seen: NDArray[np.bool_], guess: float) -> flo
 def _corrected(
     logits: Table, signs: dict[str, Table], labels: NDArray[np.bool_], examples: Numbers
 ) -> Table:
-    examples = np.random.default_rng(0).permutation(examples)[: MOST_CELLS // labels.shape[1]]
     truth = labels[examples]
     logits = logits + shift_to(logits[examples], (truth.sum() + 0.5) / (truth.size + 1))
     centred = {name: sign - sign[examples].mean() for name, sign in signs.items()}
@@ -118,12 +122,14 @@ def _signs(
     features: Features,
     coded: Pass,
     folds: Numbers,
+    one: Round,
     scores: Scores,
 ) -> dict[str, Table]:
     """All that speaks for a code on an utterance, each scaled to about a unit of log odds."""
     parts, whole = scores.sentences, scores.utterances
-    starts, n_sentences = material.starts[:-1], np.diff(material.starts)[:, None]
-    n_coded, rate, usual = _base_rates(coded.by_utterance, folds, material.speakers)
+    counts = np.diff(material.starts)[one.utterances]
+    starts, n_sentences = np.cumsum(counts) - counts, counts[:, None]
+    n_coded, rate, usual = _base_rates(coded.by_utterance, folds, material.speakers, one)
     rarity, best = 1 / np.sqrt(1 + n_coded), np.maximum.reduceat(parts, starts)
     is_inner = np.array([not material.codes[code].is_leaf for code in coded.codes])
     signs = {
@@ -141,7 +147,7 @@ def _signs(
         "whole_lead": 4 * (whole - whole.max(1, keepdims=True)),
         "total": whole.clip(0).sum(1, keepdims=True) / (usual * whole.shape[1] + 0.5),
         "scores_if_rare": 4 * (best + whole) * rarity,
-        "words": np.log1p(features.n_words)[:, None],
+        "words": np.log1p(features.n_words[one.utterances])[:, None],
         "sentences": np.log(n_sentences),
     }
     # Some studies' codes turn on meaning, and others' on particular words.
@@ -149,7 +155,7 @@ def _signs(
         signs[f"best_by_{name}"] = 4 * np.maximum.reduceat(view, starts) - signs["best"]
         signs[f"energy_by_{name}"] = _energy(view, starts) - signs["energy"]
     for name, likeness in features.likenesses.items():
-        signs[name] = 5 * likeness[:, coded.codes]
+        signs[name] = 5 * likeness[np.ix_(one.utterances, coded.codes)]
         signs[f"{name}_if_rare"] = 2 * signs[name] * rarity
     return {
         name: np.broadcast_to(sign.astype(np.float32), whole.shape) for name, sign in signs.items()
@@ -162,18 +168,17 @@ def _energy(scores: Matrix, starts: Numbers) -> Table:
 
 
 def _base_rates(
-    labels: NDArray[np.bool_], folds: Numbers, speakers: Numbers
+    labels: NDArray[np.bool_], folds: Numbers, speakers: Numbers, one: Round
 ) -> tuple[Table, Table, Table]:
-    """Outside an utterance's fold: each code's count, its rate for the speaker, and their mean."""
-    counts, rates, usual = np.zeros(labels.shape), np.zeros(labels.shape), np.zeros((len(folds), 1))
-    for fold in np.unique(folds):
-        others = (folds != NONE) & (folds != fold)
-        counts[folds == fold] = labels[others].sum(0)
+    """In the folds that it may see: each code's count, its rate for the speaker, and their mean."""
+    counts, rates = np.zeros((2, len(one.utterances), labels.shape[1]))
+    usual = np.zeros((len(counts), 1))
+    for unseen in np.unique(one.unseen):
+        others = (folds & ~unseen) > 0
+        counts[one.unseen == unseen] = labels[others].sum(0)
         for speaker in np.unique(speakers):
-            seen, here = (
-                labels[others & (speakers == speaker)],
-                (folds == fold) & (speakers == speaker),
-            )
+            seen = labels[others & (speakers == speaker)]
+            here = (one.unseen == unseen) & (speakers[one.utterances] == speaker)
             usual[here] = mean = (seen.sum() + 0.1) / (seen.size + seen.shape[1])
             weight = 1 / (mean + 0.02)  # as many utterances as give the usual code about once
             rates[here] = (seen.sum(0) + weight * mean) / (len(seen) + weight)

@@ -20,6 +20,7 @@ from atwork.coding.chat_questions import (
 )
 from atwork.coding.chat_server import ChatServer, Completion, ServerFault
 from atwork.coding.embeddings import Embeddings
+from atwork.coding.features import Numbers
 from atwork.coding.logistic import Table
 from atwork.coding.material import Code, Material, Place, Utterance
 from atwork.coding.passes import Pass
@@ -51,7 +52,7 @@ class ChatSuggester(Suggester):
         self.server, self.cache_dir = server, cache_dir
         self._opinions: dict[tuple[Code, ...], Opinions] = {}
 
-    def suggest(self, coded: Pass) -> list[Suggestion]:
+    def suggest(self, coded: Pass, groups: Numbers | None = None) -> list[Suggestion]:
         if not coded.is_open.any():
             return []
         codes = tuple(self.material.codes[number] for number in coded.codes)
@@ -60,8 +61,8 @@ class ChatSuggester(Suggester):
         votes, quotes = self._opinions[codes]
         is_answered = ~np.isnan(votes[:, 0])
         # Silence is not a no, so what has no answer is fitted and counted as with no chat model.
-        alone = self._suggest(coded._replace(is_open=coded.is_open & ~is_answered))
-        advised = self._suggest(coded._replace(is_open=coded.is_open & is_answered), votes)
+        alone = self._suggest(coded._replace(is_open=coded.is_open & ~is_answered), groups)
+        advised = self._suggest(coded._replace(is_open=coded.is_open & is_answered), groups, votes)
         for row, found in enumerate(advised):
             if quoted := quotes.get((found.place, found.code)):
                 advised[row] = found._replace(quote=quoted[0], quote_start=quoted[1])

@@ -1,19 +1,19 @@
 """Sentences and utterances as numbers. Nothing here depends on how they were coded."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
-from sklearn.preprocessing import normalize
 
 from atwork.coding.embeddings import Embeddings, Matrix
 from atwork.coding.material import Material
 
 TOKEN = r"[^\W_]+|[^\w\s]"
 OPENING = "¶ "  # so that a sentence's first word is also a pair of words
+RUN_LENGTHS = (3, 4, 5)
 NONE = -1
 
 Numbers = NDArray[np.intp]
@@ -26,6 +26,7 @@ class Part(NamedTuple):
     table: Any  # dense or sparse
     pointers: Numbers
     of_codes: Any = None  # the same features of each code's wording, if it has them
+    weight: float = 1.0  # among the parts of its name
 
     def take(self, items: Numbers) -> Any:
         pointers = self.pointers[items]
@@ -33,6 +34,12 @@ class Part(NamedTuple):
         if (pointers == NONE).any():
             rows[pointers == NONE] = 0
         return rows
+
+    def times(self, items: Numbers, slopes: Matrix) -> Matrix:
+        rows, places = np.unique(self.pointers[items], return_inverse=True)
+        products = self.table[rows] @ slopes
+        products[rows == NONE] = 0
+        return products[places]
 
 
 class Level(NamedTuple):
@@ -59,18 +66,18 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
     n_words = np.add.reduceat(lengths, starts)
     pool = sparse.csr_array((np.sqrt(lengths + 1, dtype=np.float32), (owners, each)))
 
-    groups = texts, [code.wording for code in material.codes], [c.name for c in material.codes]
-    words, letters = _terms(groups)
+    of_codes = [code.wording for code in material.codes], [code.name for code in material.codes]
+    words, letters = _terms(texts, *of_codes)
     (said, middle), (wordings, _), (names, _) = (np.hsplit(table, 2) for table in embeddings)
     # A middle layer's vectors all point much the same way, until their mean is taken off.
-    form = [normalize(middle - middle.mean(0)), None]  # a description's form is no example's
+    form = [_unit(middle - middle.mean(0)), None]  # a description's form is no example's
     content: dict[str, list[Any]] = {
         "meaning": [said, wordings],
         "form": form,
         "words": words,
         "letters": letters,
     }
-    pooled = {name: normalize(pool @ tables[0]) for name, tables in content.items()}
+    pooled = {name: _unit(pool @ tables[0]) for name, tables in content.items()}
     whole, every = pooled["meaning"], np.arange(len(counts))
 
     people = material.people
@@ -87,28 +94,30 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
     )
     of_utterances = [
         *(Part(name, pooled[name], every, content[name][1]) for name in content),
-        Part("whole", whole, before),
-        Part("after", whole, after),
-        Part("position", position, every),
+        Part("context", whole, before, weight=0.1),
+        Part("context", whole, after, weight=0.03),
+        Part("context", position, every, weight=0.1),
         Part("shape", np.hstack([_near(np.log1p(n_words), 8, 0.7), echoes]), every),
     ]
     of_sentences = [
         *(Part(name, tables[0], each, tables[1]) for name, tables in content.items()),
-        Part("before", said, _neighbours(people[owners], -1)),
-        Part("after", said, _neighbours(people[owners], 1)),
-        Part("whole", whole, owners),
-        Part("replied_to", whole, before[owners]),
-        Part("position", position, owners),
-        Part("position", _near((each - starts[owners] + 0.5) / counts[owners]), each),
+        Part("context", said, _neighbours(people[owners], -1), weight=0.2),
+        Part("context", said, _neighbours(people[owners], 1), weight=0.03),
+        Part("context", whole, owners, weight=0.1),
+        Part("context", whole, before[owners], weight=0.05),
+        Part("context", position, owners, weight=0.1),
+        Part("context", _near((each - starts[owners] + 0.5) / counts[owners]), each, weight=0.1),
         Part("shape", _near(np.log1p(lengths), 8, 0.7), each),
         Part("shape", echoes, owners),
     ]
+    present = letters[0].copy()
+    present.data[:] = 1
     likenesses = {
         "meaning_of_wording": _centred(said @ wordings.T),
         "meaning_of_name": _centred(said @ names.T),
         "letters_of_wording": _centred((letters[0] @ letters[1].T).toarray()),
         "letters_of_name": _centred((letters[0] @ letters[2].T).toarray()),
-        "share_of_name": _centred((letters[0].sign() @ letters[2].power(2).T).toarray()) * 0.4,
+        "share_of_name": _centred((present @ letters[2].power(2).T).toarray()) * 0.4,
     }
     return Features(
         Level(of_sentences, owners, material.speakers[owners]),
@@ -119,25 +128,48 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
     )
 
 
-def _terms(groups: Sequence[list[str]]) -> list[list[Any]]:
+def _terms(*groups: list[str]) -> list[list[Any]]:
     """Each group's TF-IDF of words and their pairs, and of the runs of letters within words."""
-    texts = [OPENING + text for group in groups for text in group]
-    counter = CountVectorizer(token_pattern=TOKEN, ngram_range=(1, 2), dtype=np.float32)
-    words = counter.fit_transform(texts)
-    terms = counter.get_feature_names_out()
-    singles = [number for number, term in enumerate(terms) if " " not in term]
+    texts = pl.Series([OPENING + text for group in groups for text in group])
+    tokens = texts.str.to_lowercase().str.extract_all(TOKEN)
+    singles, terms = _count(tokens)
+    pairs, _ = _count(tokens.list.eval((pl.element().shift() + " " + pl.element()).drop_nulls()))
     # Spelling each distinct word once is many times quicker than spelling every text.
-    speller = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32)
-    letters = words[:, singles] @ speller.fit_transform(terms[singles])
-    ends = np.cumsum([len(group) for group in groups])
-    tables = []
-    for counts in (words, letters):
-        repeated = counts[:, np.flatnonzero(counts.getnnz(axis=0) > 1)]
-        weighting = TfidfTransformer(sublinear_tf=True).fit(repeated)
-        weighting.idf_ = np.sqrt(weighting.idf_)  # small words often show what a sentence does
-        table = weighting.transform(repeated)
-        tables.append([table[end - len(g) : end] for g, end in zip(groups, ends, strict=True)])
-    return tables
+    spellings, _ = _count(pl.Series([_runs(f" {term} ") for term in terms]))
+    ends = np.cumsum([0, *map(len, groups)])
+    tables = _weigh(sparse.hstack([singles, pairs], "csr")), _weigh(singles @ spellings)
+    return [[table[start:end] for start, end in pairwise(ends)] for table in tables]
+
+
+def _runs(word: str) -> list[str]:
+    return [word[at : at + size] for size in RUN_LENGTHS for at in range(len(word) - size + 1)]
+
+
+def _count(lists: pl.Series) -> tuple[Any, pl.Series]:
+    """How often each list has each term, and the terms. Scikit-learn takes seconds longer."""
+    rows, flat = np.repeat(np.arange(len(lists), dtype=np.int32), lists.list.len()), lists.explode().drop_nulls()
+    terms = flat.unique().sort()
+    columns = flat.cast(pl.Enum(terms)).to_physical().to_numpy().astype(np.int32)
+    ones = np.ones(len(rows), np.float32)
+    return sparse.csr_array((ones, (rows, columns)), (len(lists), len(terms))), terms
+
+
+def _weigh(counts: Any) -> Any:
+    """Rarity counts by its root only, since small words often show what a sentence does."""
+    n_texts = np.bincount(counts.indices)
+    rarity = np.sqrt(1 + np.log((counts.shape[0] + 1) / (n_texts + 1)), dtype=np.float32)
+    counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
+    return _unit(counts[:, np.flatnonzero(n_texts > 1)])
+
+
+def _unit(table: Any) -> Any:
+    """Scale each row to a length of 1, in place."""
+    if not sparse.issparse(table):
+        table /= np.linalg.norm(table, axis=1, keepdims=True).clip(1e-12)
+        return table
+    squares = sparse.csr_array((table.data**2, table.indices, table.indptr), table.shape)
+    table.data /= np.sqrt(squares.sum(1)).repeat(np.diff(table.indptr))
+    return table
 
 
 def _neighbours(people: Numbers, offset: int) -> Numbers:
@@ -149,7 +181,7 @@ def _neighbours(people: Numbers, offset: int) -> Numbers:
 def _near(values: NDArray[Any], highest: float = 1, width: float = 0.2) -> Matrix:
     """Overlapping bins, so that two rows are alike if their values are near."""
     centres = np.arange(0, highest + width / 2, width)
-    return normalize(np.exp(-0.5 * ((values[:, None] - centres) / width) ** 2)).astype(np.float32)
+    return _unit(np.exp(-0.5 * ((values[:, None] - centres) / width) ** 2)).astype(np.float32)
 
 
 def _centred(likeness: Matrix) -> Matrix:

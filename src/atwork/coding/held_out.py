@@ -1,53 +1,72 @@
-"""Suggest for coded people as if nobody had coded them, so that the result can be judged."""
+"""Whose codes each score must not see, so that it can teach the calibration, or be judged."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from atwork.coding.features import Numbers
+from atwork.coding.features import NONE, Numbers
 from atwork.coding.material import Material
 from atwork.coding.passes import Pass
-from atwork.coding.ridge import MOST_EXAMPLES
-from atwork.coding.suggester import Suggestion
 
-N_GROUPS, N_GROUPS_WITH_PLENTY = 5, 3
+N_FOLDS, N_GROUPS = 8, 4
+FEWEST_PEOPLE = 3  # for whole people to be left out
 # With fewer coded people no finding is corrected, and the uncoded had better learn from them all.
 FEWEST_TO_SPARE = 10
-UNCODED = -1
+# What the calibration learns from is scored again for each group.
+MOST_CELLS, MOST_SENTENCES = 150_000, 12_000
 
 
-def suggest_out_of_sample(
-    suggest: Callable[[Pass], list[Suggestion]], material: Material, coded: Pass
-) -> Iterator[Suggestion]:
+class Round(NamedTuple):
+    """Some open utterances, and the examples that calibrate them."""
+
+    utterances: Numbers
+    is_open: np.ndarray
+    unseen: Numbers  # the folds that each is scored without, as bits
+
+
+def suggest_out_of_sample[T](
+    suggest: Callable[[Pass, Numbers | None], list[T]], material: Material, coded: Pass
+) -> list[T]:
     """For the open utterances or, once any is coded blind, for all.
 
     Those who were not coded blind are no random sample, so a correction needs theirs too.
+    Uncoded people are dealt into the groups as well, since it needs everyone's errors to be alike.
     """
     if not coded.is_blind.any():
-        yield from suggest(coded)
-        return
-    groups = _groups(material, coded)
-    for group in np.unique(groups):
-        is_own = groups == group
-        own_sentences = np.repeat(is_own, np.diff(material.starts))
-        yield from suggest(
-            coded._replace(
-                is_open=is_own,
-                is_example=coded.is_example & ~is_own,
-                by_utterance=coded.by_utterance & ~is_own[:, None],
-                by_sentence=coded.by_sentence & ~own_sentences[:, None],
-                is_blind=np.zeros_like(is_own),
-            )
-        )
-
-
-def _groups(material: Material, coded: Pass) -> Numbers:
-    """Uncoded people are dealt out too, since a correction needs everyone's errors to be alike."""
-    n_sentences = np.diff(material.starts)[coded.is_example].sum()
-    has_plenty = n_sentences * (1 - 1 / N_GROUPS_WITH_PLENTY) >= MOST_EXAMPLES
+        return suggest(coded, None)
     is_coded = np.bincount(material.people, coded.is_example) > 0
-    turns = np.argsort(np.argsort(~is_coded, kind="stable"))
-    groups = turns % (N_GROUPS_WITH_PLENTY if has_plenty else N_GROUPS)
+    groups = np.argsort(np.argsort(~is_coded, kind="stable")) % N_GROUPS
     if is_coded.sum() < FEWEST_TO_SPARE:
-        groups[~is_coded] = UNCODED
-    return groups[material.people]
+        groups[~is_coded] = NONE
+    return suggest(coded._replace(is_open=np.ones_like(coded.is_open)), groups[material.people])
+
+
+def deal_folds(material: Material, coded: Pass, groups: Numbers | None) -> Numbers:
+    """Each example's fold as a bit, and 0 for the rest. No fold spans two groups.
+
+    Someone's own turns flatter a model, so whole people are left out, or else runs of turns.
+    """
+    names, people = np.unique(material.people[coded.is_example], return_inverse=True)
+    dealt = people % N_FOLDS if groups is None else groups[coded.is_example]
+    if len(names) < FEWEST_PEOPLE + (groups is not None):
+        runs = np.arange(len(people)) * N_FOLDS // max(len(people), 1)
+        dealt = runs if groups is None else runs + people
+    folds = np.zeros_like(material.people)
+    folds[coded.is_example] = 1 << dealt
+    return folds
+
+
+def plan_rounds(
+    material: Material, coded: Pass, folds: Numbers, groups: Numbers | None
+) -> Iterator[Round]:
+    """One for each group, in which nothing sees that group's codes."""
+    teachers = np.random.default_rng(0).permutation(np.flatnonzero(folds))
+    fits = np.cumsum(np.diff(material.starts)[teachers]) <= MOST_SENTENCES
+    teachers = teachers[: min(max(fits.sum(), 1), MOST_CELLS // len(coded.codes))]
+    owns = [coded.is_open] if groups is None else [groups == one for one in np.unique(groups)]
+    for is_own in owns:
+        if (is_open := is_own & coded.is_open).any():
+            own_folds = np.bitwise_or.reduce(folds[is_own])
+            numbers = np.union1d(np.flatnonzero(is_open), teachers[~is_own[teachers]])
+            yield Round(numbers, is_open[numbers], folds[numbers] | own_folds)

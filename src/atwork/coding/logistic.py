@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 MOST_STEPS = 50
-TOLERANCE = 1e-4
+TOLERANCE = 1e-2
 
 Table = NDArray[np.floating[Any]]
 
@@ -21,13 +21,14 @@ def corrections(signs: Table, labels: NDArray[np.bool_], logits: Table, penalty:
         mended = logits + signs @ trial
         return np.logaddexp(0, np.where(labels, -mended, mended)).sum() + penalty @ trial**2 / 2
 
+    now = loss(slopes)
     for _ in range(MOST_STEPS):
-        chances, now = expit(logits + signs @ slopes), loss(slopes)
+        chances = expit(logits + signs @ slopes)
         curvature = (signs.T * (chances * (1 - chances))) @ signs + np.diag(penalty)
         step = np.linalg.solve(curvature, signs.T @ (labels - chances) - penalty * slopes)
-        while abs(step).max() > TOLERANCE and loss(slopes + step) > now:
+        while (then := loss(slopes + step)) > now and abs(step).max() > TOLERANCE:
             step /= 2
-        slopes += step
+        slopes, now = slopes + step, then
         if abs(step).max() <= TOLERANCE:
             break
     return slopes

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from atwork.coding.material import (
     rows_of,
     whole_number,
 )
+from atwork.coding.sentences import Span
 from atwork.errors import AtworkError
 
 UNNAMED = "(unnamed)"
@@ -122,16 +124,24 @@ def quoted_sentences(utterance: Utterance, quote: str, start: int) -> Sequence[i
     """Those that a quote touches, less any at its ends that it only clips."""
     if not (sought := _visible(quote)):
         return range(len(utterance.spans))
-    pieces = list(map(_visible, utterance.sentences))
-    whole, at = "".join(pieces), len(_visible(utterance.text[:start]))
+    whole, ends = _visible_sentences(utterance.text, tuple(utterance.spans))
+    at = len(_visible(utterance.text[:start]))
     if not whole.startswith(sought, at) and (at := whole.find(sought)) < 0:
         raise BadRow("Its quote is not in the utterance.")
-    shares = [
-        (min(end, at + len(sought)) - max(begin, at)) / max(min(end - begin, len(sought)), 1)
-        for begin, end in pairwise(accumulate(map(len, pieces), initial=0))
-    ]
-    least = min(0.5, max(shares))
-    return [number for number, share in enumerate(shares) if share >= least]
+    stop = at + len(sought)
+    shares = {
+        number: (min(end, stop) - max(begin, at)) / min(end - begin, len(sought))
+        for number, (begin, end) in enumerate(pairwise(ends))
+        if begin < stop and end > at
+    }
+    least = min(0.5, max(shares.values()))
+    return [number for number, share in shares.items() if share >= least]
+
+
+@lru_cache(maxsize=1)  # an utterance's codes mostly follow one another
+def _visible_sentences(text: str, spans: tuple[Span, ...]) -> tuple[str, list[int]]:
+    pieces = [_visible(text[start:end]) for start, end in spans]
+    return "".join(pieces), list(accumulate(map(len, pieces), initial=0))
 
 
 def _visible(text: str) -> str:

@@ -1,6 +1,7 @@
-"""Score every item for every code, by a ridge regression that never saw the item's own fold."""
+"""Score items for every code, by ridge regressions that never saw certain folds' examples."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
 from multiprocessing.pool import ThreadPool
 from typing import Any, NamedTuple
 
@@ -11,19 +12,21 @@ from threadpoolctl import threadpool_limits
 
 from atwork.coding.embeddings import Matrix
 from atwork.coding.features import NONE, Features, Level, Numbers, Part
+from atwork.coding.held_out import Round
 from atwork.coding.passes import Pass
 from atwork.cores import n_cores
 
 # The weight in the kernel of each part of the features, in three views of a text.
-CONTEXT = {"before": 0.2, "after": 0.03, "whole": 0.1, "replied_to": 0.05, "position": 0.1}
-MEANING = {"meaning": 1.3, "shape": 0.15} | CONTEXT
+MEANING = {"meaning": 1.3, "shape": 0.15, "context": 1.0}
 WORDING = {"words": 2.0, "letters": 0.8, "shape": 0.15}
 ALL = MEANING | {"meaning": 0.8, "form": 1.5, "words": 0.5, "letters": 0.8}
 CONSTANT, PENALTY = 0.3, 1.0
 # Solving costs the cube of this. Scoring with the solution is linear in the study's size.
 MOST_EXAMPLES = 3000
-ITEMS_AT_ONCE = 8192
+ITEMS_AT_ONCE = 1024
 DENSE_SHARE = 0.03
+
+View = Mapping[str, float]
 
 
 class Scores(NamedTuple):
@@ -35,53 +38,111 @@ class Scores(NamedTuple):
     by_wording: Matrix
 
 
-def score_all(features: Features, coded: Pass, folds: Numbers) -> Scores:
-    views = [(features.sentences, view, coded.by_sentence) for view in (ALL, MEANING, WORDING)]
-    fits = [
-        (level, view, coded.codes, labels, folds[level.utterances])
-        for level, view, labels in [(features.utterances, ALL, coded.by_utterance), *views]
-    ]
-    # A core to a fit, since the sparse products cannot share one.
+def in_threads[T](work: Callable[..., T], tasks: Iterable[Sequence[Any]]) -> list[T]:
+    """A core to a task, since sparse products cannot share one."""
     with threadpool_limits(1, user_api="blas"), ThreadPool(n_cores()) as threads:
-        return Scores(*threads.starmap(ridge_scores, fits, chunksize=1))
+        return threads.starmap(work, tasks, chunksize=1)
 
 
-def ridge_scores(
-    level: Level,
-    view: Mapping[str, float],
-    codes: Numbers,
-    labels: NDArray[np.bool_],
-    folds: Numbers,
-) -> Matrix:
-    """An item with no fold is not an example. Each code's wording is one more example of it."""
-    examples = _sample(np.flatnonzero(folds != NONE), labels)
-    parts = [part for part in level.parts if part.name in view]
-    tables = [(part, _with_codes(part, examples, codes), view[part.name]) for part in parts]
-    speakers = np.append(level.speakers[examples], [NONE] * len(codes))
-
-    kernel = _gram([table * weight**0.5 for _, table, weight in tables]) + CONSTANT
-    kernel *= _kinship(speakers[:, None], speakers)
-    kernel[np.diag_indices_from(kernel)] += PENALTY
-    inverse = _invert(kernel)
-    solution = inverse @ np.vstack([labels[examples], np.eye(len(codes))], dtype=np.float32)
-
-    scores = np.empty(labels.shape, np.float32)
-    for fold in np.unique(folds):
-        duals = _without(np.flatnonzero(folds[examples] == fold), inverse, solution)
-        for speaker in np.unique(level.speakers[folds == fold]):
-            items = np.flatnonzero((folds == fold) & (level.speakers == speaker))
-            scores[items] = _score(items, tables, duals * _kinship(speakers, speaker)[:, None])
-    return scores
+def score_rounds(
+    features: Features, coded: Pass, folds: Numbers, rounds: Sequence[Round]
+) -> list[Scores]:
+    tables = []
+    for level, labels, views in (
+        (features.utterances, coded.by_utterance, [ALL]),
+        (features.sentences, coded.by_sentence, [ALL, MEANING, WORDING]),
+    ):
+        each = [np.flatnonzero(np.isin(level.utterances, one.utterances)) for one in rounds]
+        unseen = [
+            one.unseen[np.searchsorted(one.utterances, level.utterances[items])]
+            for one, items in zip(rounds, each, strict=True)
+        ]
+        ridge = Ridge(level, views, coded.codes, labels, folds[level.utterances])
+        scores = ridge.scores(np.concatenate(each), np.concatenate(unseen))
+        tables += [np.split(view, np.cumsum(list(map(len, each)))[:-1]) for view in scores]
+    return list(map(Scores, *tables))
 
 
-def _sample(examples: Numbers, labels: NDArray[np.bool_]) -> Numbers:
-    """If there are too many, those of rare codes are the likeliest to be kept."""
-    if len(examples) <= MOST_EXAMPLES:
-        return examples
-    classes = np.column_stack([labels[examples], ~labels[examples].any(1)])
-    rarest = np.where(classes, classes.sum(0, dtype=np.int32), len(examples)).min(1)
-    waits = np.random.default_rng(0).exponential(np.sqrt(rarest))
-    return np.sort(examples[np.argsort(waits)[:MOST_EXAMPLES]])
+class Ridge:
+    """One inverse for each view. An item with no fold is no example, and a code's wording is."""
+
+    def __init__(
+        self,
+        level: Level,
+        views: Sequence[View],
+        codes: Numbers,
+        labels: NDArray[np.bool_],
+        folds: Numbers,
+    ) -> None:
+        self.level, self.views, self.examples = level, views, _sample(folds, labels)
+        self.folds = np.append(folds[self.examples], np.zeros_like(codes))
+        self.speakers = np.append(level.speakers[self.examples], np.full_like(codes, NONE))
+        self.tables = [(part, _with_codes(part, self.examples, codes)) for part in level.parts]
+        targets = np.vstack([labels[self.examples], np.eye(len(codes))], dtype=np.float32)
+        names = sorted({name for view in views for name in view})
+        grams = dict(zip(names, in_threads(self._gram, zip(names)), strict=True))
+        kinship = _kinship(self.speakers[:, None], self.speakers)
+
+        def solve(view: View) -> tuple[Matrix, dict[int, Matrix]]:
+            kernel = np.full_like(kinship, CONSTANT)
+            for name, weight in view.items():
+                kernel += weight * grams[name]
+            kernel *= kinship
+            kernel[np.diag_indices_from(kernel)] += PENALTY
+            inverse = _invert(kernel)
+            # Each fold's share of the solution, so that not even rounding lets an unseen one in.
+            members = {fold: self.folds == fold for fold in np.unique(self.folds)}
+            return inverse, {fold: inverse[at].T @ targets[at] for fold, at in members.items()}
+
+        self.inverses, self.shares = zip(*in_threads(solve, zip(views)), strict=True)
+
+    def _gram(self, name: str) -> Matrix:
+        return _gram([table * part.weight**0.5 for part, table in self.tables if part.name == name])
+
+    def scores(self, items: Numbers, unseen: Numbers) -> Matrix:
+        """For each view, a row for each item, made without the folds whose bits `unseen` has."""
+        scores = np.empty((len(self.views), len(items), self.shares[0][0].shape[1]), np.float32)
+
+        def fill(view: int, folds: int) -> None:
+            left_out = np.flatnonzero(self.folds & folds)
+            duals = np.sum([s for fold, s in self.shares[view].items() if not fold & folds], 0)
+            # With these as their labels, the examples that are left out would move nothing.
+            inverse = self.inverses[view][left_out]
+            block = linalg.cho_factor(inverse.take(left_out, 1).T, overwrite_a=True, check_finite=False)
+            fitted = -linalg.cho_solve(block, duals[left_out], check_finite=False)
+            duals += inverse.T @ fitted
+            is_known = (unseen == folds) & np.isin(items, self.examples[left_out])
+            scores[view, is_known] = fitted[self.examples[left_out].searchsorted(items[is_known])]
+            rest = np.flatnonzero((unseen == folds) & ~is_known)
+            for speaker in np.unique(speakers := self.level.speakers[items[rest]]):
+                rows, kin = rest[speakers == speaker], _kinship(self.speakers, speaker)[:, None]
+                scores[view, rows] = self._score(items[rows], self.views[view], duals * kin)
+
+        in_threads(fill, product(range(len(self.views)), np.unique(unseen)))
+        return scores
+
+    def _score(self, items: Numbers, view: View, duals: Matrix) -> Matrix:
+        scores = np.tile(CONSTANT * duals.sum(0), (len(items), 1))
+        for part, table in self.tables:
+            if part.name in view:
+                slopes = table.T @ (view[part.name] * part.weight * duals)
+                for start in range(0, len(items), ITEMS_AT_ONCE):
+                    some = slice(start, start + ITEMS_AT_ONCE)
+                    scores[some] += part.times(items[some], slopes)
+        return scores
+
+
+def _sample(folds: Numbers, labels: NDArray[np.bool_]) -> Numbers:
+    """If there are too many, each fold keeps its share, favouring the codes that are rare in it."""
+    is_kept = folds > 0
+    share = MOST_EXAMPLES / max(is_kept.sum(), MOST_EXAMPLES)
+    for fold in np.unique(folds[is_kept]):
+        examples = np.flatnonzero(folds == fold)
+        classes = np.column_stack([labels[examples], ~labels[examples].any(1)])
+        rarest = np.where(classes, classes.sum(0, dtype=np.int32), len(examples)).min(1)
+        waits = np.random.default_rng(fold).exponential(np.sqrt(rarest))
+        is_kept[examples[np.argsort(waits)[round(share * len(examples)) :]]] = False
+    return np.flatnonzero(is_kept)
 
 
 def _with_codes(part: Part, examples: Numbers, codes: Numbers) -> Any:
@@ -115,21 +176,7 @@ def _kinship(first: Any, second: Any) -> Matrix:
 
 def _invert(kernel: Matrix) -> Matrix:
     """By Cholesky's method, which is several times quicker than `inv`, and fills one triangle."""
-    upper, _ = linalg.lapack.spotri(linalg.cholesky(kernel.T, overwrite_a=True), overwrite_c=True)
-    return upper + np.triu(upper, 1).T
-
-
-def _without(left_out: Numbers, inverse: Matrix, solution: Matrix) -> Matrix:
-    """The solution had those examples been absent, with no need to solve again."""
-    block = inverse[np.ix_(left_out, left_out)]
-    return solution - inverse[:, left_out] @ np.linalg.solve(block, solution[left_out])
-
-
-def _score(items: Numbers, tables: list[tuple[Part, Any, float]], duals: Matrix) -> Matrix:
-    scores = np.tile(CONSTANT * duals.sum(0), (len(items), 1))
-    for part, table, weight in tables:
-        slopes = table.T @ (weight * duals)
-        for start in range(0, len(items), ITEMS_AT_ONCE):
-            some = slice(start, start + ITEMS_AT_ONCE)
-            scores[some] += part.take(items[some]) @ slopes
-    return scores
+    factor = linalg.cholesky(kernel.T, overwrite_a=True, check_finite=False)
+    upper, _ = linalg.lapack.spotri(factor, overwrite_c=True)
+    upper[np.diag_indices_from(upper)] /= 2
+    return upper.T + upper

@@ -1,5 +1,6 @@
 """Suggest codes for the utterances that a pass has not reached."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,15 +8,14 @@ from numpy.typing import NDArray
 
 from atwork.coding.calibration import probabilities
 from atwork.coding.embeddings import Embeddings, Matrix
-from atwork.coding.features import NONE, Numbers, describe
+from atwork.coding.features import Numbers, describe
+from atwork.coding.held_out import Round, deal_folds, plan_rounds
 from atwork.coding.logistic import Table
 from atwork.coding.material import Material, Place, Utterance
 from atwork.coding.passes import Pass
-from atwork.coding.ridge import score_all
+from atwork.coding.ridge import Scores, in_threads, score_rounds
 
 SHORTLIST = 5
-N_FOLDS = 8
-FEWEST_PEOPLE = 3  # for whole people to be left out
 LIKENESS_IN_QUOTES = 0.1
 NEIGHBOUR_SHARE = 0.6  # of the best sentence's score, to be quoted with it
 
@@ -35,37 +35,47 @@ class Suggester:
     def __init__(self, material: Material, embeddings: Embeddings) -> None:
         self.material, self.features = material, describe(material, embeddings)
 
-    def suggest(self, coded: Pass) -> list[Suggestion]:
-        """Each open utterance's chosen codes, and at least its five likeliest."""
-        return self._suggest(coded)
+    def suggest(self, coded: Pass, groups: Numbers | None = None) -> list[Suggestion]:
+        """Each open utterance's chosen codes and five likeliest, without its group's codes."""
+        return self._suggest(coded, groups)
 
-    def _suggest(self, coded: Pass, votes: Table | None = None) -> list[Suggestion]:
+    def _suggest(
+        self, coded: Pass, groups: Numbers | None, votes: Table | None = None
+    ) -> list[Suggestion]:
         if not coded.is_open.any():
             return []
         material, features = self.material, self.features
-        folds = _folds(material.people, coded.is_example)
-        scores = score_all(features, coded, folds)
-        chances = probabilities(material, features, coded, folds, scores, votes)
-        chosen = np.zeros(chances.shape, bool)
-        for speaker in np.unique(material.speakers):
-            own = coded.is_open & (material.speakers == speaker)
+        folds = deal_folds(material, coded, groups)
+        rounds = list(plan_rounds(material, coded, folds, groups))
+
+        def finish(one: Round, scores: Scores) -> list[Suggestion]:
+            chances = probabilities(material, features, coded, folds, one, scores, votes)
+            return list(self._shortlists(coded.codes, one, scores, chances))
+
+        scored = zip(rounds, score_rounds(features, coded, folds, rounds), strict=True)
+        return [found for some in in_threads(finish, scored) for found in some]
+
+    def _shortlists(
+        self, codes: Numbers, one: Round, scores: Scores, chances: Table
+    ) -> Iterator[Suggestion]:
+        material, chosen = self.material, np.zeros(chances.shape, bool)
+        for speaker in np.unique(speakers := material.speakers[one.utterances]):
+            own = one.is_open & (speakers == speaker)
             chosen[own] = choose(chances[own])
-        support = scores.sentences + LIKENESS_IN_QUOTES * features.likeness[:, coded.codes]
-        suggestions = []
-        for number in np.flatnonzero(coded.is_open):
-            utterance, rows = material.utterances[number], slice(*material.starts[number:][:2])
-            likeliest = np.argsort(-chances[number], kind="stable")
-            suggestions += [
-                Suggestion(
-                    utterance.place,
-                    material.codes[coded.codes[column]].code,
-                    float(chances[number, column]),
-                    bool(chosen[number, column]),
-                    *quotation(utterance, support[rows, column]),
+        ends = np.cumsum(np.diff(material.starts)[one.utterances])
+        for row in np.flatnonzero(one.is_open):
+            number = one.utterances[row]
+            likeness = self.features.likeness[slice(*material.starts[number:][:2]), codes]
+            support = scores.sentences[: ends[row]][-len(likeness) :] + LIKENESS_IN_QUOTES * likeness
+            likeliest = np.argsort(-chances[row], kind="stable")
+            for column in likeliest[: max(SHORTLIST, chosen[row].sum())]:
+                yield Suggestion(
+                    material.utterances[number].place,
+                    material.codes[codes[column]].code,
+                    float(chances[row, column]),
+                    bool(chosen[row, column]),
+                    *quotation(material.utterances[number], support[:, column]),
                 )
-                for column in likeliest[: max(SHORTLIST, chosen[number].sum())]
-            ]
-        return suggestions
 
 
 def choose(chances: Table) -> NDArray[np.bool_]:
@@ -77,19 +87,11 @@ def choose(chances: Table) -> NDArray[np.bool_]:
 
 def quotation(utterance: Utterance, support: Matrix) -> tuple[str, int]:
     """The best sentence, with the run around it that is nearly as good, and where they start."""
-    best = int(support.argmax())
-    weak = np.flatnonzero(support <= max(NEIGHBOUR_SHARE * support[best], 0))
-    first = weak[weak < best].max(initial=-1) + 1
-    last = weak[weak > best].min(initial=len(support)) - 1
+    first = last = int(support.argmax())
+    least = max(NEIGHBOUR_SHARE * support[first], 0)
+    while first > 0 and support[first - 1] > least:
+        first -= 1
+    while last + 1 < len(support) and support[last + 1] > least:
+        last += 1
     start, end = utterance.spans[first][0], utterance.spans[last][1]
     return utterance.text[start:end], start
-
-
-def _folds(people: Numbers, is_example: NDArray[np.bool_]) -> Numbers:
-    """Someone's own turns flatter a model, so whole people are left out, or else runs of turns."""
-    names, groups = np.unique(people[is_example], return_inverse=True)
-    if len(names) < FEWEST_PEOPLE:
-        groups = np.arange(len(groups)) * N_FOLDS // max(len(groups), 1)
-    folds = np.full(len(people), NONE)
-    folds[is_example] = groups % N_FOLDS
-    return folds

@@ -5,6 +5,7 @@ import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,6 +118,7 @@ class Seed:
     problems: list[Problem] = field(default_factory=list)
 
 
+@lru_cache(maxsize=1024)  # any row may be a header again, and most cells repeat
 def column_name(header: str) -> str:
     """Read `Participant ID` as `participant_id`."""
     return re.sub(r"[\s-]+", "_", header.strip().lower())
