@@ -14,7 +14,7 @@ from atwork.coding.ridge import Scores
 
 # Each sign's slope before anything is coded. Coding corrects them for all codes, then for each.
 BELIEFS = {
-    "rate": 0.3,
+    "rarity": 0.5,  # the scores already favour the codes that the first few people happened to have
     "best": 0.1,
     "whole": 0.4,
     "best_lead": 0.3,
@@ -40,6 +40,8 @@ OWN_SIGNS = (
     "meaning_of_wording", "meaning_of_name", "letters_of_name", "share_of_name",
 )  # fmt: skip
 SHARED_PENALTY, OWN_PENALTY, LEVEL_PENALTY = 3.0, 10.0, 0.01
+# Until about this many codes are given, the shared slopes keep closer to the beliefs.
+CODES_FOR_TRUST = 200
 MOST_GUESSED_SHARE = 0.1
 UTTERANCES_FOR_TRUST = 10
 
@@ -99,11 +101,12 @@ def _corrected(
     logits = logits + shift_to(logits[examples], (truth.sum() + 0.5) / (truth.size + 1))
     centred = {name: sign - sign[examples].mean() for name, sign in signs.items()}
     shared = [*centred.values(), np.ones(labels.shape, np.float32)]
+    caution = 1 + CODES_FOR_TRUST / (truth.sum() + 1)
     slopes = corrections(
         np.column_stack([sign[examples].ravel() for sign in shared]),
         truth.ravel(),
         logits[examples].ravel(),
-        np.append([SHARED_PENALTY] * len(signs), LEVEL_PENALTY),
+        np.append([caution * SHARED_PENALTY] * len(signs), LEVEL_PENALTY),
     )
     for slope, sign in zip(slopes, shared, strict=True):
         logits += slope * sign

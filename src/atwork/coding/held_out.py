@@ -9,12 +9,13 @@ from atwork.coding.features import NONE, Numbers
 from atwork.coding.material import Material
 from atwork.coding.passes import Pass
 
-N_FOLDS, N_GROUPS = 8, 4
+N_FOLDS, N_FOLDS_WITH_PLENTY = 8, 4
+PLENTY = 3000  # coded sentences, above which the ridge samples them, and each fold costs more
 FEWEST_PEOPLE = 3  # for whole people to be left out
 # With fewer coded people no finding is corrected, and the uncoded had better learn from them all.
 FEWEST_TO_SPARE = 10
-# What the calibration learns from is scored again for each group.
-MOST_CELLS, MOST_SENTENCES = 150_000, 12_000
+# Codes times the utterances, and times the sentences, that a calibration may learn from.
+MOST_CELLS, MOST_SCORES = 400_000, 1_400_000
 
 
 class Round(NamedTuple):
@@ -36,10 +37,15 @@ def suggest_out_of_sample[T](
     if not coded.is_blind.any():
         return suggest(coded, None)
     is_coded = np.bincount(material.people, coded.is_example) > 0
-    groups = np.argsort(np.argsort(~is_coded, kind="stable")) % N_GROUPS
+    groups = np.argsort(np.argsort(~is_coded, kind="stable")) % _n_folds(material, coded)
     if is_coded.sum() < FEWEST_TO_SPARE:
         groups[~is_coded] = NONE
     return suggest(coded._replace(is_open=np.ones_like(coded.is_open)), groups[material.people])
+
+
+def _n_folds(material: Material, coded: Pass) -> int:
+    n_sentences = np.diff(material.starts)[coded.is_example].sum()
+    return N_FOLDS_WITH_PLENTY if n_sentences > PLENTY else N_FOLDS
 
 
 def deal_folds(material: Material, coded: Pass, groups: Numbers | None) -> Numbers:
@@ -48,7 +54,7 @@ def deal_folds(material: Material, coded: Pass, groups: Numbers | None) -> Numbe
     Someone's own turns flatter a model, so whole people are left out, or else runs of turns.
     """
     names, people = np.unique(material.people[coded.is_example], return_inverse=True)
-    dealt = people % N_FOLDS if groups is None else groups[coded.is_example]
+    dealt = people % _n_folds(material, coded) if groups is None else groups[coded.is_example]
     if len(names) < FEWEST_PEOPLE + (groups is not None):
         runs = np.arange(len(people)) * N_FOLDS // max(len(people), 1)
         dealt = runs if groups is None else runs + people
@@ -62,8 +68,8 @@ def plan_rounds(
 ) -> Iterator[Round]:
     """One for each group, in which nothing sees that group's codes."""
     teachers = np.random.default_rng(0).permutation(np.flatnonzero(folds))
-    fits = np.cumsum(np.diff(material.starts)[teachers]) <= MOST_SENTENCES
-    teachers = teachers[: min(max(fits.sum(), 1), MOST_CELLS // len(coded.codes))]
+    sizes = np.diff(material.starts)[teachers] * len(coded.codes)
+    teachers = teachers[sizes.cumsum() - sizes < MOST_SCORES][: MOST_CELLS // len(coded.codes)]
     owns = [coded.is_open] if groups is None else [groups == one for one in np.unique(groups)]
     for is_own in owns:
         if (is_open := is_own & coded.is_open).any():

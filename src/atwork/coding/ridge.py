@@ -21,6 +21,7 @@ MEANING = {"meaning": 1.3, "shape": 0.15, "context": 1.0}
 WORDING = {"words": 2.0, "letters": 0.8, "shape": 0.15}
 ALL = MEANING | {"meaning": 0.8, "form": 1.5, "words": 0.5, "letters": 0.8}
 CONSTANT, PENALTY = 0.3, 1.0
+WORDING_LABEL = 3.0  # among examples, which would otherwise drown a code's one wording
 # Solving costs the cube of this. Scoring with the solution is linear in the study's size.
 MOST_EXAMPLES = 3000
 ITEMS_AT_ONCE = 1024
@@ -105,7 +106,8 @@ class Ridge:
 
         def fill(view: int, folds: int) -> None:
             left_out = np.flatnonzero(self.folds & folds)
-            duals = np.sum([s for fold, s in self.shares[view].items() if not fold & folds], 0)
+            wordings, *seen = (s for fold, s in self.shares[view].items() if not fold & folds)
+            duals = sum(seen, wordings * (WORDING_LABEL if seen else 1))
             # With these as their labels, the examples that are left out would move nothing.
             inverse = self.inverses[view][left_out]
             block = linalg.cho_factor(inverse.take(left_out, 1).T, overwrite_a=True, check_finite=False)
