@@ -10,10 +10,12 @@ from scipy import sparse
 
 from atwork.coding.embeddings import Embeddings, Matrix
 from atwork.coding.material import Material
+from atwork.coding.threads import in_threads
 
 TOKEN = r"[^\W_]+|[^\w\s]"
 OPENING = "¶ "  # so that a sentence's first word is also a pair of words
 RUN_LENGTHS = (3, 4, 5)
+PRESENCE = 0.4  # puts the share of a name's letters on the scale of the other likenesses
 NONE = -1
 
 Numbers = NDArray[np.intp]
@@ -111,14 +113,15 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
         Part("shape", echoes, owners),
     ]
     present = letters[0].copy()
-    present.data[:] = 1
-    likenesses = {
-        "meaning_of_wording": _centred(said @ wordings.T),
-        "meaning_of_name": _centred(said @ names.T),
-        "letters_of_wording": _centred((letters[0] @ letters[1].T).toarray()),
-        "letters_of_name": _centred((letters[0] @ letters[2].T).toarray()),
-        "share_of_name": _centred((present @ letters[2].power(2).T).toarray()) * 0.4,
+    present.data[:] = PRESENCE
+    compared = {
+        "meaning_of_wording": (said, wordings),
+        "meaning_of_name": (said, names),
+        "letters_of_wording": (letters[0], letters[1]),
+        "letters_of_name": (letters[0], letters[2]),
+        "share_of_name": (present, letters[2].power(2)),
     }
+    likenesses = dict(zip(compared, in_threads(_likeness, compared.values()), strict=True))
     return Features(
         Level(of_sentences, owners, material.speakers[owners]),
         Level(of_utterances, every, material.speakers),
@@ -137,7 +140,7 @@ def _terms(*groups: list[str]) -> list[list[Any]]:
     # Spelling each distinct word once is many times quicker than spelling every text.
     spellings, _ = _count(pl.Series([_runs(f" {term} ") for term in terms]))
     ends = np.cumsum([0, *map(len, groups)])
-    tables = _weigh(sparse.hstack([singles, pairs], "csr")), _weigh(singles @ spellings)
+    tables = in_threads(_weigh, zip([sparse.hstack([singles, pairs], "csr"), singles @ spellings]))
     return [[table[start:end] for start, end in pairwise(ends)] for table in tables]
 
 
@@ -147,7 +150,10 @@ def _runs(word: str) -> list[str]:
 
 def _count(lists: pl.Series) -> tuple[Any, pl.Series]:
     """How often each list has each term, and the terms. Scikit-learn takes seconds longer."""
-    rows, flat = np.repeat(np.arange(len(lists), dtype=np.int32), lists.list.len()), lists.explode().drop_nulls()
+    rows, flat = (
+        np.repeat(np.arange(len(lists), dtype=np.int32), lists.list.len()),
+        lists.explode().drop_nulls(),
+    )
     terms = flat.unique().sort()
     columns = flat.cast(pl.Enum(terms)).to_physical().to_numpy().astype(np.int32)
     ones = np.ones(len(rows), np.float32)
@@ -184,7 +190,9 @@ def _near(values: NDArray[Any], highest: float = 1, width: float = 0.2) -> Matri
     return _unit(np.exp(-0.5 * ((values[:, None] - centres) / width) ** 2)).astype(np.float32)
 
 
-def _centred(likeness: Matrix) -> Matrix:
+def _likeness(sentences: Any, codes: Any) -> Matrix:
     """Some codes are like every sentence, and some sentences are like every code."""
-    likeness = likeness - likeness.mean(0)
+    likeness = sentences @ codes.T
+    likeness = likeness.toarray() if sparse.issparse(likeness) else likeness
+    likeness -= likeness.mean(0)
     return likeness - likeness.sum(1, keepdims=True) / (likeness.shape[1] + 1)

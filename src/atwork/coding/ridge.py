@@ -1,20 +1,18 @@
 """Score items for every code, by ridge regressions that never saw certain folds' examples."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from multiprocessing.pool import ThreadPool
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
-from threadpoolctl import threadpool_limits
 
 from atwork.coding.embeddings import Matrix
 from atwork.coding.features import NONE, Features, Level, Numbers, Part
 from atwork.coding.held_out import Round
 from atwork.coding.passes import Pass
-from atwork.cores import n_cores
+from atwork.coding.threads import in_threads
 
 # The weight in the kernel of each part of the features, in three views of a text.
 MEANING = {"meaning": 1.3, "shape": 0.15, "context": 1.0}
@@ -39,20 +37,10 @@ class Scores(NamedTuple):
     by_wording: Matrix
 
 
-def in_threads[T](work: Callable[..., T], tasks: Iterable[Sequence[Any]]) -> list[T]:
-    """A core to a task, since sparse products cannot share one."""
-    with threadpool_limits(1, user_api="blas"), ThreadPool(n_cores()) as threads:
-        return threads.starmap(work, tasks, chunksize=1)
-
-
 def score_rounds(
     features: Features, coded: Pass, folds: Numbers, rounds: Sequence[Round]
 ) -> list[Scores]:
-    tables = []
-    for level, labels, views in (
-        (features.utterances, coded.by_utterance, [ALL]),
-        (features.sentences, coded.by_sentence, [ALL, MEANING, WORDING]),
-    ):
+    def score(level: Level, labels: NDArray[np.bool_], *views: View) -> list[list[Matrix]]:
         each = [np.flatnonzero(np.isin(level.utterances, one.utterances)) for one in rounds]
         unseen = [
             one.unseen[np.searchsorted(one.utterances, level.utterances[items])]
@@ -60,8 +48,12 @@ def score_rounds(
         ]
         ridge = Ridge(level, views, coded.codes, labels, folds[level.utterances])
         scores = ridge.scores(np.concatenate(each), np.concatenate(unseen))
-        tables += [np.split(view, np.cumsum(list(map(len, each)))[:-1]) for view in scores]
-    return list(map(Scores, *tables))
+        return [np.split(view, np.cumsum(list(map(len, each)))[:-1]) for view in scores]
+
+    utterances = features.utterances, coded.by_utterance, ALL
+    sentences = features.sentences, coded.by_sentence, ALL, MEANING, WORDING
+    wholes, parts = in_threads(score, [utterances, sentences])
+    return list(map(Scores, *wholes, *parts))
 
 
 class Ridge:
@@ -110,7 +102,9 @@ class Ridge:
             duals = sum(seen, wordings * (WORDING_LABEL if seen else 1))
             # With these as their labels, the examples that are left out would move nothing.
             inverse = self.inverses[view][left_out]
-            block = linalg.cho_factor(inverse.take(left_out, 1).T, overwrite_a=True, check_finite=False)
+            block = linalg.cho_factor(
+                inverse.take(left_out, 1).T, overwrite_a=True, check_finite=False
+            )
             fitted = -linalg.cho_solve(block, duals[left_out], check_finite=False)
             duals += inverse.T @ fitted
             is_known = (unseen == folds) & np.isin(items, self.examples[left_out])

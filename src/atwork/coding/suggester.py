@@ -13,7 +13,8 @@ from atwork.coding.held_out import Round, deal_folds, plan_rounds
 from atwork.coding.logistic import Table
 from atwork.coding.material import Material, Place, Utterance
 from atwork.coding.passes import Pass
-from atwork.coding.ridge import Scores, in_threads, score_rounds
+from atwork.coding.ridge import Scores, score_rounds
+from atwork.coding.threads import in_threads
 
 SHORTLIST = 5
 LIKENESS_IN_QUOTES = 0.1
@@ -66,7 +67,9 @@ class Suggester:
         for row in np.flatnonzero(one.is_open):
             number = one.utterances[row]
             likeness = self.features.likeness[slice(*material.starts[number:][:2]), codes]
-            support = scores.sentences[: ends[row]][-len(likeness) :] + LIKENESS_IN_QUOTES * likeness
+            support = (
+                scores.sentences[: ends[row]][-len(likeness) :] + LIKENESS_IN_QUOTES * likeness
+            )
             likeliest = np.argsort(-chances[row], kind="stable")
             for column in likeliest[: max(SHORTLIST, chosen[row].sum())]:
                 yield Suggestion(
