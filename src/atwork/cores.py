@@ -5,7 +5,7 @@ import gc
 import importlib
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
@@ -20,6 +20,12 @@ _imports_while_waiting: list[str] = []
 
 def n_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_threads[T](work: Callable[..., T], tasks: Iterable[Sequence[Any]]) -> list[T]:
+    """For array work, which threads can share. A task is the arguments of one call."""
+    with ThreadPool(n_cores()) as threads:
+        return threads.starmap(work, tasks, chunksize=1)
 
 
 def collect_garbage_rarely() -> None:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from atwork.coding.embeddings import Embeddings, Matrix
 from atwork.coding.material import Material
-from atwork.coding.threads import in_threads
+from atwork.cores import in_threads
 
 TOKEN = r"[^\W_]+|[^\w\s]"
 OPENING = "¶ "  # so that a sentence's first word is also a pair of words
@@ -29,13 +29,6 @@ class Part(NamedTuple):
     pointers: Numbers
     of_codes: Any = None  # the same features of each code's wording, if it has them
     weight: float = 1.0  # among the parts of its name
-
-    def take(self, items: Numbers) -> Any:
-        pointers = self.pointers[items]
-        rows = self.table[pointers]
-        if (pointers == NONE).any():
-            rows[pointers == NONE] = 0
-        return rows
 
     def times(self, items: Numbers, slopes: Matrix) -> Matrix:
         rows, places = np.unique(self.pointers[items], return_inverse=True)
@@ -71,11 +64,22 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
     of_codes = [code.wording for code in material.codes], [code.name for code in material.codes]
     words, letters = _terms(texts, *of_codes)
     (said, middle), (wordings, _), (names, _) = (np.hsplit(table, 2) for table in embeddings)
+    present = letters[0].copy()
+    present.data[:] = PRESENCE
+    compared = {
+        "meaning_of_wording": (said, wordings),
+        "meaning_of_name": (said, names),
+        "letters_of_wording": (letters[0], letters[1]),
+        "letters_of_name": (letters[0], letters[2]),
+        "share_of_name": (present, letters[2].power(2)),
+    }
+    likenesses = dict(zip(compared, in_threads(_likeness, compared.values()), strict=True))
+    likeness = np.sum(list(likenesses.values()), axis=0)
     # A middle layer's vectors all point much the same way, until their mean is taken off.
-    form = [_unit(middle - middle.mean(0)), None]  # a description's form is no example's
+    form = _unit(middle - middle.mean(0))
     content: dict[str, list[Any]] = {
         "meaning": [said, wordings],
-        "form": form,
+        "form": [form, None],  # a description's form is no example's
         "words": words,
         "letters": letters,
     }
@@ -112,22 +116,12 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
         Part("shape", _near(np.log1p(lengths), 8, 0.7), each),
         Part("shape", echoes, owners),
     ]
-    present = letters[0].copy()
-    present.data[:] = PRESENCE
-    compared = {
-        "meaning_of_wording": (said, wordings),
-        "meaning_of_name": (said, names),
-        "letters_of_wording": (letters[0], letters[1]),
-        "letters_of_name": (letters[0], letters[2]),
-        "share_of_name": (present, letters[2].power(2)),
-    }
-    likenesses = dict(zip(compared, in_threads(_likeness, compared.values()), strict=True))
     return Features(
         Level(of_sentences, owners, material.speakers[owners]),
         Level(of_utterances, every, material.speakers),
         n_words,
         {name: np.maximum.reduceat(table, starts) for name, table in likenesses.items()},
-        np.sum(list(likenesses.values()), axis=0),
+        likeness,
     )
 
 
@@ -150,10 +144,8 @@ def _runs(word: str) -> list[str]:
 
 def _count(lists: pl.Series) -> tuple[Any, pl.Series]:
     """How often each list has each term, and the terms. Scikit-learn takes seconds longer."""
-    rows, flat = (
-        np.repeat(np.arange(len(lists), dtype=np.int32), lists.list.len()),
-        lists.explode().drop_nulls(),
-    )
+    rows = np.repeat(np.arange(len(lists), dtype=np.int32), lists.list.len())
+    flat = lists.explode().drop_nulls()
     terms = flat.unique().sort()
     columns = flat.cast(pl.Enum(terms)).to_physical().to_numpy().astype(np.int32)
     ones = np.ones(len(rows), np.float32)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from atwork.coding.features import NONE, Numbers
 from atwork.coding.material import Material
@@ -22,7 +23,7 @@ class Round(NamedTuple):
     """Some open utterances, and the examples that calibrate them."""
 
     utterances: Numbers
-    is_open: np.ndarray
+    is_open: NDArray[np.bool_]
     unseen: Numbers  # the folds that each is scored without, as bits
 
 
@@ -57,7 +58,7 @@ def deal_folds(material: Material, coded: Pass, groups: Numbers | None) -> Numbe
     dealt = people % _n_folds(material, coded) if groups is None else groups[coded.is_example]
     if len(names) < FEWEST_PEOPLE + (groups is not None):
         runs = np.arange(len(people)) * N_FOLDS // max(len(people), 1)
-        dealt = runs if groups is None else runs + people
+        dealt = runs if groups is None else runs + people  # so no run spans two people
     folds = np.zeros_like(material.people)
     folds[coded.is_example] = 1 << dealt
     return folds

@@ -12,14 +12,14 @@ from atwork.coding.embeddings import Matrix
 from atwork.coding.features import NONE, Features, Level, Numbers, Part
 from atwork.coding.held_out import Round
 from atwork.coding.passes import Pass
-from atwork.coding.threads import in_threads
+from atwork.cores import in_threads
 
 # The weight in the kernel of each part of the features, in three views of a text.
 MEANING = {"meaning": 1.3, "shape": 0.15, "context": 1.0}
 WORDING = {"words": 2.0, "letters": 0.8, "shape": 0.15}
 ALL = MEANING | {"meaning": 0.8, "form": 1.5, "words": 0.5, "letters": 0.8}
 CONSTANT, PENALTY = 0.3, 1.0
-WORDING_LABEL = 3.0  # among examples, which would otherwise drown a code's one wording
+WORDING_LABEL = 3.0  # in place of 1, once there are examples, which would drown it
 # Solving costs the cube of this. Scoring with the solution is linear in the study's size.
 MOST_EXAMPLES = 3000
 ITEMS_AT_ONCE = 1024
@@ -53,7 +53,7 @@ def score_rounds(
     utterances = features.utterances, coded.by_utterance, ALL
     sentences = features.sentences, coded.by_sentence, ALL, MEANING, WORDING
     wholes, parts = in_threads(score, [utterances, sentences])
-    return list(map(Scores, *wholes, *parts))
+    return list(map(Scores, *wholes, *parts, strict=True))
 
 
 class Ridge:
@@ -100,12 +100,11 @@ class Ridge:
             left_out = np.flatnonzero(self.folds & folds)
             wordings, *seen = (s for fold, s in self.shares[view].items() if not fold & folds)
             duals = sum(seen, wordings * (WORDING_LABEL if seen else 1))
-            # With these as their labels, the examples that are left out would move nothing.
             inverse = self.inverses[view][left_out]
-            block = linalg.cho_factor(
-                inverse.take(left_out, 1).T, overwrite_a=True, check_finite=False
+            # With these as their labels, the examples that are left out would move nothing.
+            fitted = -linalg.cho_solve(
+                linalg.cho_factor(inverse.take(left_out, 1).T), duals[left_out]
             )
-            fitted = -linalg.cho_solve(block, duals[left_out], check_finite=False)
             duals += inverse.T @ fitted
             is_known = (unseen == folds) & np.isin(items, self.examples[left_out])
             scores[view, is_known] = fitted[self.examples[left_out].searchsorted(items[is_known])]
@@ -142,9 +141,10 @@ def _sample(folds: Numbers, labels: NDArray[np.bool_]) -> Numbers:
 
 
 def _with_codes(part: Part, examples: Numbers, codes: Numbers) -> Any:
-    table = part.take(examples)
+    table = part.table[part.pointers[examples]]
     if sparse.issparse(table):
         return sparse.vstack([table, part.of_codes[codes]], format="csr")
+    table[part.pointers[examples] == NONE] = 0
     blank = np.zeros((len(codes), table.shape[1]), np.float32)
     return np.vstack([table, blank if part.of_codes is None else part.of_codes[codes]])
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from atwork.coding.calibration import probabilities
 from atwork.coding.embeddings import Embeddings, Matrix
@@ -14,11 +15,13 @@ from atwork.coding.logistic import Table
 from atwork.coding.material import Material, Place, Utterance
 from atwork.coding.passes import Pass
 from atwork.coding.ridge import Scores, score_rounds
-from atwork.coding.threads import in_threads
+from atwork.cores import in_threads
 
 SHORTLIST = 5
 LIKENESS_IN_QUOTES = 0.1
 NEIGHBOUR_SHARE = 0.6  # of the best sentence's score, to be quoted with it
+# Each task has a core. On a busy machine, LAPACK's own threads take ten times as long.
+ONE_CORE_EACH = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 class Suggestion(NamedTuple):
@@ -33,6 +36,7 @@ class Suggestion(NamedTuple):
 class Suggester:
     """Making one reads all the text. `suggest` then only fits, so call it after each change."""
 
+    @ONE_CORE_EACH
     def __init__(self, material: Material, embeddings: Embeddings) -> None:
         self.material, self.features = material, describe(material, embeddings)
 
@@ -40,6 +44,7 @@ class Suggester:
         """Each open utterance's chosen codes and five likeliest, without its group's codes."""
         return self._suggest(coded, groups)
 
+    @ONE_CORE_EACH
     def _suggest(
         self, coded: Pass, groups: Numbers | None, votes: Table | None = None
     ) -> list[Suggestion]:
@@ -67,9 +72,8 @@ class Suggester:
         for row in np.flatnonzero(one.is_open):
             number = one.utterances[row]
             likeness = self.features.likeness[slice(*material.starts[number:][:2]), codes]
-            support = (
-                scores.sentences[: ends[row]][-len(likeness) :] + LIKENESS_IN_QUOTES * likeness
-            )
+            scored = scores.sentences[ends[row] - len(likeness) : ends[row]]
+            support = scored + LIKENESS_IN_QUOTES * likeness
             likeliest = np.argsort(-chances[row], kind="stable")
             for column in likeliest[: max(SHORTLIST, chosen[row].sum())]:
                 yield Suggestion(

@@ -9,7 +9,7 @@ from pytest import approx
 from sklearn.metrics import f1_score
 
 from atwork.coding.agreement import suggestion_agreement
-from atwork.coding.held_out import suggest_out_of_sample
+from atwork.coding.held_out import deal_folds, plan_rounds, suggest_out_of_sample
 from atwork.coding.material import Material, Place, Utterance
 from atwork.coding.passes import Pass
 
@@ -63,6 +63,22 @@ def test_f1_per_code_is_scikit_learns(seed):
     assert agreement(rows)["blind", "suggestions", None]["f1"] == approx(expected)
 
 
+def planned(material, coded):
+    """Each utterance to be scored, whether it is suggested for, and the examples that it sees."""
+
+    def plan(asked, groups):
+        folds = deal_folds(material, asked, groups)
+        return [
+            [
+                (number, is_open, np.flatnonzero(folds & ~unseen))
+                for number, is_open, unseen in zip(*one, strict=True)
+            ]
+            for one in plan_rounds(material, asked, folds, groups)
+        ]
+
+    return suggest_out_of_sample(plan, material, coded)
+
+
 @given(st.lists(st.sampled_from(["open", "read", "blind"]), min_size=2, max_size=24))
 def test_with_blind_codes_everyone_is_suggested_for_once_and_without_their_own(states):
     said = [
@@ -73,20 +89,20 @@ def test_with_blind_codes_everyone_is_suggested_for_once_and_without_their_own(s
     is_read, is_blind = states != "open", states == "blind"
     labels = is_read[:, None]
     coded = Pass(np.arange(1), ~is_read, is_read, labels, labels.repeat(2, 0), is_blind, [])
-
-    def suggest(seen):
-        teaches = seen.is_example | seen.by_utterance[:, 0] | seen.by_sentence[1::2, 0]
-        if is_blind.any():
-            assert not {*material.people[teaches]} & {*material.people[seen.is_open]}
-        return np.flatnonzero(seen.is_open).tolist()
-
-    wanted = ~is_read | is_blind.any()
-    assert sorted(suggest_out_of_sample(suggest, material, coded)) == [*np.flatnonzero(wanted)]
+    people, suggested = material.people, []
+    for rows in planned(material, coded):
+        own = [number for number, is_open, _ in rows if is_open]
+        suggested += own
+        for number, is_open, seen in rows:
+            assert number not in seen and is_read[seen].all()
+            if is_blind.any():
+                assert not {*people[seen], *people[[] if is_open else [number]]} & {*people[own]}
+    assert sorted(suggested) == [*np.flatnonzero(~is_read | is_blind.any())]
 
 
 @pytest.mark.parametrize(
     ("n_coded", "n_sentences", "teachers"),
-    [(4, 1, {3, 4}), (10, 1, {8}), (12, 500, {8})],
+    [(4, 1, {3, 4}), (16, 1, {14}), (12, 500, {9})],
 )
 def test_coded_and_uncoded_people_learn_from_as_many(n_coded, n_sentences, teachers):
     spans = [(0, 0)] * n_sentences
@@ -95,8 +111,8 @@ def test_coded_and_uncoded_people_learn_from_as_many(n_coded, n_sentences, teach
     labels = is_read[:, None]
     by_sentence = labels.repeat(n_sentences, 0)
     coded = Pass(np.arange(1), ~is_read, is_read, labels, by_sentence, is_read, [])
-    counts = suggest_out_of_sample(lambda seen: [seen.is_example.sum()], material, coded)
-    assert set(counts) == teachers
+    rows = [row for one in planned(material, coded) for row in one]
+    assert {len(seen) for _, is_open, seen in rows if is_open} == teachers
 
 
 def test_a_code_that_was_never_matched_gets_no_falsely_narrow_interval():

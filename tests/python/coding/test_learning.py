@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
 from atwork.coding import ridge
-from atwork.coding.features import NONE, Level, Part
+from atwork.coding.features import NONE, OPENING, TOKEN, Level, Part, _terms
 from atwork.coding.logistic import corrections
 from atwork.coding.material import Code, Material, Place, Utterance
 from atwork.coding.passes import Coding, passes, quoted_sentences
@@ -79,41 +80,54 @@ def test_a_named_coder_alone_teaches_but_anyone_closes_an_utterance():
         list(passes(material, codings, [], "Anne"))
 
 
-def test_ridge_scores_are_those_of_a_fit_without_the_fold():
+def test_terms_are_weighed_as_by_scikit_learn():
+    texts = ["The rent rose, and rose.", "", "Rents: the rent rose 5%!", "Él 😀 rents", "él 😀 a_b"]
+    counter = CountVectorizer(token_pattern=TOKEN, ngram_range=(1, 2))
+    speller = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5))
+    opened = [OPENING + text for text in texts]
+    spaced = [" ".join(counter.build_tokenizer()(text)) for text in opened]
+    both = counter.fit_transform(opened), speller.fit_transform(spaced)
+    for (found,), counts in zip(_terms(texts), both, strict=True):
+        repeated = counts[:, np.flatnonzero(counts.getnnz(axis=0) > 1)]
+        weighting = TfidfTransformer(sublinear_tf=True).fit(repeated)
+        weighting.idf_ **= 0.5
+        table = weighting.transform(repeated)
+        assert (found @ found.T).toarray() == pytest.approx((table @ table.T).toarray(), abs=1e-6)
+
+
+def test_ridge_scores_are_those_of_a_fit_without_the_unseen_folds():
     rng, each = np.random.default_rng(1), np.arange(80)
     dense = rng.normal(size=(82, 4)).astype(np.float32)
     words = (rng.random((82, 50)) < 0.04).astype(np.float32)
     parts = [
         Part("meaning", dense[:80], each, dense[80:]),
-        Part("words", sparse.csr_matrix(words[:80]), each, sparse.csr_matrix(words[80:])),
-        Part("before", dense[:80], each - 1),
+        Part("words", sparse.csr_array(words[:80]), each, sparse.csr_array(words[80:])),
+        Part("context", dense[:80], each - 1, weight=0.25),
     ]
-    labels, folds, speakers = rng.random((80, 2)) < 0.3, each // 20 - 1, each % 2
-    scores = ridge.ridge_scores(
-        Level(parts, each, speakers), ridge.ALL, np.arange(2), labels, folds
-    )
+    labels, folds, speakers = rng.random((80, 2)) < 0.3, np.repeat([0, 1, 2, 4], 20), each % 2
+    views = [{"meaning": 0.8, "words": 0.5, "context": 1}, {"words": 2}]
+    fit = ridge.Ridge(Level(parts, each, speakers), views, np.arange(2), labels, folds)
+    scores = fit.scores(np.tile(each, 8), np.arange(8).repeat(80)).reshape(2, 8, 80, 2)
 
     before = np.vstack([np.zeros(4), dense[:79], np.zeros((2, 4))])
-    tables = {"meaning": dense, "words": words, "before": before}
+    tables = {"meaning": dense, "words": words, "context": before / 2}
     who = np.append(speakers, [NONE, NONE])
-    kernel = ridge.CONSTANT + sum(
-        ridge.ALL[name] * table @ table.T for name, table in tables.items()
-    )
-    kernel *= (1 + (who[:, None] == who)) / 2
-    for fold in range(NONE, 3):
-        seen = np.append((folds != fold) & (folds != NONE), [True, True])
+    for view, unseen in np.ndindex(2, 8):
+        kernel = sum(weight * tables[name] @ tables[name].T for name, weight in views[view].items())
+        kernel = (kernel + ridge.CONSTANT) * (1 + (who[:, None] == who)) / 2
+        seen = np.append((folds > 0) & (folds & unseen == 0), [True, True])
         square = kernel[seen][:, seen] + ridge.PENALTY * np.eye(seen.sum())
-        duals = np.linalg.solve(square, np.vstack([labels, np.eye(2)])[seen])
-        expected = (kernel[:80, seen] @ duals)[folds == fold]
-        assert scores[folds == fold] == pytest.approx(expected, abs=1e-3)
+        targets = np.vstack([labels, np.eye(2) * (1 if unseen == 7 else ridge.WORDING_LABEL)])
+        expected = kernel[:80, seen] @ np.linalg.solve(square, targets[seen])
+        assert scores[view, unseen] == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_sample_of_many_examples_keeps_the_rare_codes(monkeypatch):
     monkeypatch.setattr(ridge, "MOST_EXAMPLES", 300)
-    labels = np.zeros((3000, 2), bool)
+    labels, folds = np.zeros((3000, 2), bool), np.tile([1, 2, 2], 1000)
     labels[:1000, 0] = labels[-4:, 1] = True
-    kept = ridge._sample(np.arange(3000), labels)
-    assert len(kept) == 300 and labels[kept, 1].sum() >= 3
+    kept = ridge._sample(folds, labels)
+    assert np.bincount(folds[kept]).tolist() == [0, 100, 200] and labels[kept, 1].sum() >= 3
 
 
 def test_the_logistic_fit_agrees_with_scikit_learns():

@@ -19,6 +19,7 @@ from studies import (
 )
 
 from atwork.cli.main import cli
+from atwork.coding import ridge
 from atwork.coding.material import read_material
 from atwork.coding.passes import passes, read_codings, read_coverage, read_settlements
 from atwork.errors import AtworkError
@@ -99,16 +100,22 @@ def test_it_learns_the_codes_and_quotes_their_sentences(study):
         assert row["model"] == "embedding_model"
 
 
-def test_a_blind_coded_persons_own_codes_do_not_move_their_suggestions(study):
-    def of_a(change):
-        codes = [row | {"blind": True} for row in TRUTH if row["participant_id"] in "ABC"]
+@pytest.mark.parametrize("coded", ["ABC", "ABCD"])
+@pytest.mark.parametrize(("most_examples", "rounding"), [(3000, 0), (30, 1.1e-4)])
+def test_a_blind_coded_persons_own_codes_do_not_move_their_suggestions(
+    study, monkeypatch, coded, most_examples, rounding
+):
+    def suggested_with(change):
+        codes = [row | {"blind": True} for row in TRUTH if row["participant_id"] in coded]
         write_seed(
             study, "codes", [row | change if row["participant_id"] == "A" else row for row in codes]
         )
-        return [row for row in suggested(study) if row["participant_id"] == "A"]
+        return [row | {"probability": float(row["probability"])} for row in suggested(study)]
 
-    first = of_a({})
-    assert len(first) == 5 * 12 and of_a({"code": "2"}) == first
+    monkeypatch.setattr(ridge, "MOST_EXAMPLES", most_examples)
+    first, second = suggested_with({}), suggested_with({"code": "2"})
+    assert {row["participant_id"] for row in first[:60]} == {"A"} and first[60:] != second[60:]
+    assert second[:60] == [pytest.approx(row, abs=rounding) for row in first[:60]]
 
 
 def test_names_alone_give_a_rough_shortlist(study):
