@@ -3,7 +3,7 @@
 The first k participants keep their codes, and the last half are the test. A cell is an utterance
 and a leaf code, for the speakers that have codes. The first coder is the truth.
 
-Usage: python benchmarks/suggestion_accuracy.py [--synthetic] [--cache DIR]
+Usage: python benchmarks/suggestion_accuracy.py [--synthetic] [--blind] [--cache DIR]
 """
 
 import argparse
@@ -69,11 +69,11 @@ def accuracy(study: Path, truth: Rows, people: list[str]) -> Accuracy:
     )
 
 
-def assess(name: str, study: Path) -> list[float]:
+def assess(name: str, study: Path, blind: bool) -> list[float]:
     """Print a line for each size, and give the F1 of those that had codes to learn from."""
     codes = read_rows(study / "seeds" / "codes.csv")
     first_coder = min(row.get("coder", "") for row in codes)
-    truth = [row for row in codes if row.get("coder", "") == first_coder]
+    truth = [row | {"blind": str(blind)} for row in codes if row.get("coder", "") == first_coder]
     people = sorted(row["participant_id"] for row in read_rows(study / "seeds/participants.csv"))
     half, scores = len(people) // 2, []
     for size in (0, 8, half):
@@ -86,28 +86,29 @@ def assess(name: str, study: Path) -> list[float]:
     return scores
 
 
-def public_sets(scratch: Path, cache: str) -> None:
+def public_sets(scratch: Path, cache: str, blind: bool) -> None:
     if not SETS.is_dir():
         sys.exit("Skipped: the public data in ../shared is absent.")
     scores = []
     for source in sorted(path for path in SETS.iterdir() if path.is_dir()):
         seeds = {path.stem: read_rows(path) for path in source.glob("*.csv")}
         study = make_study(scratch / source.name, {"cache_dir": cache}, base=None, **seeds)
-        scores += assess(source.name, study)
+        scores += assess(source.name, study, blind)
     print(f"Mean F1 with codes to learn from: {np.mean(scores):.3f}")
 
 
-def synthetic(scratch: Path, cache: str) -> None:
+def synthetic(scratch: Path, cache: str, blind: bool) -> None:
     measure("simulate", scratch / "paper", "--size", "paper")
     set_vars(scratch / "paper", {"cache_dir": cache})
-    assess("synthetic", scratch / "paper")
+    assess("synthetic", scratch / "paper", blind)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--synthetic", action="store_true", help="the paper-sized study")
+    parser.add_argument("--blind", action="store_true", help="as if the codes were given blind")
     parser.add_argument("--cache", type=Path, help="a folder to keep the embeddings in")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         cache_dir = str((options.cache or Path(folder) / "cache").resolve())
-        (synthetic if options.synthetic else public_sets)(Path(folder), cache_dir)
+        (synthetic if options.synthetic else public_sets)(Path(folder), cache_dir, options.blind)
