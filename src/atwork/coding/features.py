@@ -1,5 +1,6 @@
 """Sentences and utterances as numbers. Nothing here depends on how they were coded."""
 
+from functools import reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -64,17 +65,7 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
     of_codes = [code.wording for code in material.codes], [code.name for code in material.codes]
     words, letters = _terms(texts, *of_codes)
     (said, middle), (wordings, _), (names, _) = (np.hsplit(table, 2) for table in embeddings)
-    present = letters[0].copy()
-    present.data[:] = PRESENCE
-    compared = {
-        "meaning_of_wording": (said, wordings),
-        "meaning_of_name": (said, names),
-        "letters_of_wording": (letters[0], letters[1]),
-        "letters_of_name": (letters[0], letters[2]),
-        "share_of_name": (present, letters[2].power(2)),
-    }
-    likenesses = dict(zip(compared, in_threads(_likeness, compared.values()), strict=True))
-    likeness = np.sum(list(likenesses.values()), axis=0)
+    likenesses = _likenesses([said, wordings, names], letters)
     # A middle layer's vectors all point much the same way, until their mean is taken off.
     form = _unit(middle - middle.mean(0))
     content: dict[str, list[Any]] = {
@@ -121,7 +112,7 @@ def describe(material: Material, embeddings: Embeddings) -> Features:
         Level(of_utterances, every, material.speakers),
         n_words,
         {name: np.maximum.reduceat(table, starts) for name, table in likenesses.items()},
-        likeness,
+        reduce(np.add, likenesses.values()),
     )
 
 
@@ -165,9 +156,14 @@ def _unit(table: Any) -> Any:
     if not sparse.issparse(table):
         table /= np.linalg.norm(table, axis=1, keepdims=True).clip(1e-12)
         return table
-    squares = sparse.csr_array((table.data**2, table.indices, table.indptr), table.shape)
-    table.data /= np.sqrt(squares.sum(1)).repeat(np.diff(table.indptr))
+    lengths = np.sqrt(_with_values(table, table.data**2).sum(1))
+    table.data /= lengths.repeat(np.diff(table.indptr))
     return table
+
+
+def _with_values(table: Any, values: Matrix) -> Any:
+    """SciPy's own `power` and `sign` would first sort every row."""
+    return sparse.csr_array((values, table.indices, table.indptr), table.shape)
 
 
 def _neighbours(people: Numbers, offset: int) -> Numbers:
@@ -180,6 +176,19 @@ def _near(values: NDArray[Any], highest: float = 1, width: float = 0.2) -> Matri
     """Overlapping bins, so that two rows are alike if their values are near."""
     centres = np.arange(0, highest + width / 2, width)
     return _unit(np.exp(-0.5 * ((values[:, None] - centres) / width) ** 2)).astype(np.float32)
+
+
+def _likenesses(meanings: list[Matrix], letters: list[Any]) -> dict[str, Matrix]:
+    """Each list has a table for the sentences, for the codes' wordings, and for their names."""
+    present = _with_values(letters[0], np.full_like(letters[0].data, PRESENCE))
+    compared = {
+        "meaning_of_wording": (meanings[0], meanings[1]),
+        "meaning_of_name": (meanings[0], meanings[2]),
+        "letters_of_wording": (letters[0], letters[1]),
+        "letters_of_name": (letters[0], letters[2]),
+        "share_of_name": (present, letters[2].power(2)),
+    }
+    return dict(zip(compared, in_threads(_likeness, compared.values()), strict=True))
 
 
 def _likeness(sentences: Any, codes: Any) -> Matrix:

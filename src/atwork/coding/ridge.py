@@ -84,7 +84,7 @@ class Ridge:
             kernel[np.diag_indices_from(kernel)] += PENALTY
             inverse = _invert(kernel)
             # Each fold's share of the solution, so that not even rounding lets an unseen one in.
-            members = {fold: self.folds == fold for fold in np.unique(self.folds)}
+            members = {fold: self.folds == fold for fold in np.unique(self.folds).tolist()}
             return inverse, {fold: inverse[at].T @ targets[at] for fold, at in members.items()}
 
         self.inverses, self.shares = zip(*in_threads(solve, zip(views)), strict=True)
@@ -130,7 +130,7 @@ class Ridge:
 def _sample(folds: Numbers, labels: NDArray[np.bool_]) -> Numbers:
     """If there are too many, each fold keeps its share, favouring the codes that are rare in it."""
     is_kept = folds > 0
-    share = MOST_EXAMPLES / max(is_kept.sum(), MOST_EXAMPLES)
+    share = MOST_EXAMPLES / max(int(is_kept.sum()), MOST_EXAMPLES)
     for fold in np.unique(folds[is_kept]):
         examples = np.flatnonzero(folds == fold)
         classes = np.column_stack([labels[examples], ~labels[examples].any(1)])
