@@ -52,6 +52,13 @@ def make(study: Path) -> None:
     write_seed(study, "participants", [*people, {"participant_id": "long"}])
 
 
+def start_afresh(study: Path) -> None:
+    """Or the page would resume on a turn that has been read, and so has no suggestions."""
+    write_seed(study, "coverage", "coder,participant_id\n")
+    codes = read_rows(study / "seeds" / "codes.csv")
+    write_seed(study, "codes", [row for row in codes if row["participant_id"] != "long"])
+
+
 def time_page(study: Path) -> None:
     print(f"atwork suggest: {measure('suggest', study)}")
     with open_chromium() as browser:
@@ -86,4 +93,5 @@ if __name__ == "__main__":
         folder = Path(sys.argv[1] if sys.argv[1:] else scratch) / "study"
         if not folder.exists():
             make(folder)
+        start_afresh(folder)
         time_page(folder)

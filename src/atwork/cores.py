@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
+from threading import Event
 from typing import Any
 
 MOST_HELPERS = 3
@@ -16,6 +17,8 @@ IDLE_SECONDS = 60  # after which a helper ends, even if its parent was killed
 
 
 _imports_while_waiting: list[str] = []
+# Set by a program that someone types into, which must answer while `in_threads` works.
+leave_a_core_free = Event()
 
 
 def n_cores() -> int:
@@ -24,7 +27,7 @@ def n_cores() -> int:
 
 def in_threads[T](work: Callable[..., T], tasks: Iterable[Sequence[Any]]) -> list[T]:
     """For array work, which threads can share. A task is the arguments of one call."""
-    with ThreadPool(n_cores()) as threads:
+    with ThreadPool(max(n_cores() - leave_a_core_free.is_set(), 1)) as threads:
         return threads.starmap(work, tasks, chunksize=1)
 
 

@@ -11,6 +11,7 @@ from atwork.coding.material import Cells, Material, Place, Utterance
 from atwork.coding.passes import read_passes
 from atwork.coding.run import SETTINGS, advised_by_chat, chat_rows
 from atwork.coding.suggester import Suggester, Suggestion
+from atwork.cores import leave_a_core_free
 from atwork.errors import AtworkError
 from atwork.language.session import Session
 from atwork.study.folders import SUGGESTIONS, file_digest
@@ -32,6 +33,7 @@ class Learner:
         self._suggestions: dict[tuple[Place, str], dict[bool, list[Suggestion]]] = {}
 
     def start(self) -> None:
+        leave_a_core_free.set()
         threading.Thread(target=self._keep_up, daemon=True).start()
 
     def suggestions(self, said: Utterance) -> list[Suggestion]:
