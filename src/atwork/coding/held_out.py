@@ -11,7 +11,8 @@ from atwork.coding.material import Material
 from atwork.coding.passes import Pass
 
 N_FOLDS, N_FOLDS_WITH_PLENTY = 8, 4
-PLENTY = 3000  # coded sentences, above which the ridge samples them, and each fold costs more
+# Of a ridge, whose solving costs the cube of this. More coded sentences than this are plenty.
+MOST_EXAMPLES = 3000
 FEWEST_PEOPLE = 3  # for whole people to be left out
 # With fewer coded people no finding is corrected, and the uncoded had better learn from them all.
 FEWEST_TO_SPARE = 10
@@ -46,7 +47,7 @@ def suggest_out_of_sample[T](
 
 def _n_folds(material: Material, coded: Pass) -> int:
     n_sentences = np.diff(material.starts)[coded.is_example].sum()
-    return N_FOLDS_WITH_PLENTY if n_sentences > PLENTY else N_FOLDS
+    return N_FOLDS_WITH_PLENTY if n_sentences > MOST_EXAMPLES else N_FOLDS
 
 
 def deal_folds(material: Material, coded: Pass, groups: Numbers | None) -> Numbers:

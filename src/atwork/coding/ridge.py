@@ -10,7 +10,7 @@ from scipy import linalg, sparse
 
 from atwork.coding.embeddings import Matrix
 from atwork.coding.features import NONE, Features, Level, Numbers, Part
-from atwork.coding.held_out import Round
+from atwork.coding.held_out import MOST_EXAMPLES, Round
 from atwork.coding.passes import Pass
 from atwork.cores import in_threads
 
@@ -20,8 +20,6 @@ WORDING = {"words": 2.0, "letters": 0.8, "shape": 0.15}
 ALL = MEANING | {"meaning": 0.8, "form": 1.5, "words": 0.5, "letters": 0.8}
 CONSTANT, PENALTY = 0.3, 1.0
 WORDING_LABEL = 3.0  # in place of 1, once there are examples, which would drown it
-# Solving costs the cube of this. Scoring with the solution is linear in the study's size.
-MOST_EXAMPLES = 3000
 ITEMS_AT_ONCE = 1024
 DENSE_SHARE = 0.03
 
