@@ -38,7 +38,7 @@ def resave(path, rng):
 
 @pytest.fixture(scope="module")
 def twins(tmp_path_factory, stand_ins):
-    settings = stand_ins | {"scoring": "estimate", "scoring_effort": 0.05, "cache_dir": "cache"}
+    settings = stand_ins | {"scoring": "estimate", "scoring_effort": 0.2, "cache_dir": "cache"}
     folders = [make_study(tmp_path_factory.mktemp("twin") / "study", settings) for _ in range(2)]
     for folder in folders:
         write_study(
